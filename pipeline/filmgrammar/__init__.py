@@ -1,0 +1,1 @@
+"""Names the scale and camera movement of every shot in a film."""

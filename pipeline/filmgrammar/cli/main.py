@@ -1,0 +1,17 @@
+"""The `filmgrammar` command. Each subcommand imports what it needs only when it runs."""
+
+import typer
+
+from filmgrammar.errors import reported
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def about() -> None:
+    """Name the scale and camera movement of every shot in a film."""
+
+
+def main() -> None:
+    with reported():
+        app()
