@@ -1,0 +1,1 @@
+"""The virtual camera: it re-shoots layered scenes along a known path."""
