@@ -2,9 +2,11 @@
 
 import typer
 
+from filmgrammar.cli.shots import shots
 from filmgrammar.errors import reported
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(shots)
 
 
 @app.callback()

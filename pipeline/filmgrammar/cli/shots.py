@@ -1,0 +1,53 @@
+"""`filmgrammar shots`: boundaries only."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Video files, or folders to search.")
+]
+Outputs = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .csv, .parquet or .json file; may repeat. Without it the table is printed.",
+    ),
+]
+
+
+def shots(
+    paths: Paths,
+    outputs: Outputs = None,
+    detector: Annotated[
+        str | None,
+        typer.Option(help="Use PySceneDetect's adaptive, content, hash, histogram or threshold."),
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="The detector's threshold. Lower finds more shots.")
+    ] = None,
+    min_frames: Annotated[int | None, typer.Option(help="The shortest shot, in frames.")] = None,
+) -> None:
+    """Find where each shot begins, and whether by a cut, a dissolve or a fade.
+
+    Example: filmgrammar shots film.mp4 -o shots.csv
+    """
+    from pydantic import ValidationError
+
+    from filmgrammar.cli.batch import run_batch
+    from filmgrammar.errors import InputError
+    from filmgrammar.params.shots import ShotsParams
+    from filmgrammar.shots.detect import detect_shots
+    from filmgrammar.video.discover import find_films
+
+    given = {"detector": detector, "threshold": threshold, "min_frames": min_frames}
+    try:
+        params = ShotsParams.model_validate({k: v for k, v in given.items() if v is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"--{fault['loc'][0]}: {fault['msg']}.".replace("_", "-")) from error
+    run_batch(find_films(paths), partial(detect_shots, params=params), outputs or [])

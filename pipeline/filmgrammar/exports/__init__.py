@@ -1,0 +1,1 @@
+"""Writing the shot table in the formats that people use."""
