@@ -1,0 +1,1 @@
+"""From shots and labels to a manifest that is split by film."""

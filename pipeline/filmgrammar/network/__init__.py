@@ -1,0 +1,1 @@
+"""LWSRNet: what goes in, its parts, its losses and its checkpoints."""

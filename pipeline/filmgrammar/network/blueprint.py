@@ -1,0 +1,36 @@
+"""All that it takes to rebuild a model and to feed it as it was fed in training."""
+
+from filmgrammar.classes import Task
+from filmgrammar.params.features import FeaturesParams
+from filmgrammar.params.flow import FlowParams
+from filmgrammar.params.frames import FramesParams
+from filmgrammar.params.model import BRANCH_INPUTS, ModelParams, TaskParts
+from filmgrammar.params.saliency import SaliencyParams
+from filmgrammar.params.section import Section
+from filmgrammar.params.segmentation import SegmentationParams
+
+
+class InputParams(Section):
+    """The sections that decide what a shot's record holds."""
+
+    frames: FramesParams = FramesParams()
+    flow: FlowParams = FlowParams()
+    segmentation: SegmentationParams = SegmentationParams()
+    saliency: SaliencyParams = SaliencyParams()
+    features: FeaturesParams = FeaturesParams()
+
+
+class Blueprint(Section):
+    task: Task
+    classes: tuple[str, ...]
+    model: ModelParams = ModelParams()
+    inputs: InputParams = InputParams()
+
+    @property
+    def parts(self) -> TaskParts:
+        return self.model.parts(self.task)
+
+    @property
+    def reads(self) -> set[str]:
+        """The names of the network's inputs."""
+        return {*self.parts.modalities, *(BRANCH_INPUTS[name] for name in self.parts.branches)}

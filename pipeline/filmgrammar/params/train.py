@@ -1,0 +1,22 @@
+"""The `train` section."""
+
+from typing import Literal
+
+from pydantic import Field, PositiveInt
+
+from filmgrammar.classes import TASKS, Task
+from filmgrammar.params.section import Section
+
+
+class TrainParams(Section):
+    tasks: tuple[Task, ...] = Field(default=TASKS, min_length=1)
+    init: str | None = None  # shipped, or a folder of checkpoints
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    epochs: int = Field(default=30, ge=1, le=10_000)
+    batch_size: int = Field(default=16, ge=1, le=4096)
+    optimizer: Literal["adamw", "sgd"] = "adamw"
+    learning_rate: float = Field(default=0.002, gt=0, le=10)
+    weight_decay: float = Field(default=0.05, ge=0, le=1)
+    milestones: tuple[PositiveInt, ...] = ()  # epochs that divide the rate by 10; none: a cosine
+    static_alpha: float = Field(default=0.3, gt=0, lt=1)
+    focal_gamma: float = Field(default=2.0, ge=0, le=10)

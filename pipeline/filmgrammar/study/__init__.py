@@ -1,0 +1,1 @@
+"""A study: the params, folders and remembered results that the stages share."""
