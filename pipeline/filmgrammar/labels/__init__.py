@@ -1,0 +1,1 @@
+"""Label files as people type them, rounds of labelling, and the list of films."""

@@ -1,0 +1,65 @@
+"""Which film a typed name means."""
+
+import difflib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+_EXTENSION = re.compile(
+    r"\.(mp4|m4v|mov|mkv|avi|webm|mxf|mpe?g|m?2?ts|wmv|flv|ogv|3gp|dv|vob|gif|jpe?g|png)$"
+)
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold().replace("\\", "/").strip("/ ")
+
+
+def unguarded(cell: str) -> str:
+    """Drop the apostrophe that keeps a spreadsheet from running a name as a formula."""
+    return cell[1:] if re.match(r"'+[=+\-@\t\r]", cell) else cell
+
+
+class FilmNames:
+    """Forgives case, an extension and missing or extra folders, as long as one film fits."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = set(names)
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for name in sorted(self.names):
+            for ending in _endings(folded(name)):
+                index[ending].append(name)
+        return index
+
+    def candidates(self, typed: str) -> list[str]:
+        for name in (typed, unguarded(typed)):
+            if name in self.names:
+                return [name]
+        whole = folded(unguarded(typed))
+        for text in (whole, _EXTENSION.sub("", whole)):
+            if fits := self._by_ending.get(text):
+                return [name for name in fits if folded(name) == text] or fits
+            # Only a path to the film's file may have more folders than the film's name.
+            for ending in _endings(text) if text != whole else ():
+                if fits := [n for n in self._by_ending.get(ending, ()) if folded(n) == ending]:
+                    return fits
+        return []
+
+    def resolve(self, typed: str) -> str:
+        fits = self.candidates(typed)
+        if len(fits) > 1:
+            raise ValueError(f'"{typed}" could be {fits[0]} or {fits[1]}. Write the whole name')
+        if not fits:
+            few = sorted(self.names) if len(self.names) < 200 else []
+            near = difflib.get_close_matches(typed, few, n=1)
+            raise ValueError(f'no film is named "{typed}"' + (f" ({near[0]} is)" if near else ""))
+        return fits[0]
+
+
+def _endings(name: str) -> list[str]:
+    parts = name.split("/")
+    return ["/".join(parts[at:]) for at in range(len(parts))]

@@ -1,0 +1,142 @@
+"""The boundaries of a finished film, from the timeline that it was cut on: EDL or OTIO."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from filmgrammar.errors import InputError
+from filmgrammar.labels.clock import Clock
+from filmgrammar.sheet import Problems, as_text, read_bytes
+from filmgrammar.timecode import timecode_to_frames
+
+SUFFIXES = (".edl", ".otio")
+_TC = r"\d\d:\d\d:\d\d[:;.,]\d\d|\d\d;\d\d;\d\d;\d\d"
+# OpenTimelineIO's own reader refuses overlapping events and unnamed transitions, which are common.
+_EVENT = re.compile(
+    rf"\d+\s+(?P<reel>.+?)\s+(?P<track>[AVB][A-Z0-9/]*|NONE)\s+(?P<how>C|D|W\d+|K ?[BO]?)?\s*"
+    rf"(?:\(F\)\s*)?(?P<frames>\d+\s+)?(?:{_TC})\s+(?:{_TC})\s+(?P<start>{_TC})\s+(?P<end>{_TC})"
+)
+
+
+@dataclass
+class Clip:
+    start_s: float
+    end_s: float
+    transition: str = "cut"
+    delay_s: float = 0  # from the clip's start to the middle of its transition
+
+
+def read_timeline_file(path: Path, clock: Clock, first_timecode: str | None) -> dict[int, str]:
+    """The first frame of each shot, and the transition into it."""
+    content = read_bytes(path)
+    if path.suffix.lower() == ".edl":
+        # Clip names may be in any encoding, and none of them is needed.
+        tracks = [_edl_clips(path, content.decode("ascii", "ignore"), clock, first_timecode)]
+    else:
+        tracks = _otio_tracks(path, as_text(path, content))
+    if not any(tracks):
+        raise InputError(f"{path}: holds no video events. Export the timeline's video track.")
+    end_s = max(clip.end_s for track in tracks for clip in track)
+    if not clock.reaches(end_s):
+        raise InputError(
+            f"{path}: the timeline lasts {end_s:.3f} s, and the film only {clock.end_s:.3f} s. "
+            "Give the film that was rendered from this timeline."
+        )
+    boundaries: dict[int, str] = {}
+    for track in tracks:  # from the bottom up: a clip hides the boundaries under it
+        for clip in track if boundaries else ():
+            for frame in range(clock.frame_at(clip.start_s), clock.frame_at(clip.end_s)):
+                boundaries.pop(frame, None)
+        boundaries |= _boundaries(track, clock)
+    return boundaries
+
+
+def _boundaries(track: list[Clip], clock: Clock) -> dict[int, str]:
+    boundaries, reached_s = {}, 0.0
+    for clip in sorted(track, key=lambda clip: clip.start_s):
+        if reached_s and clock.frame_at(clip.start_s) > clock.frame_at(reached_s):
+            boundaries[clock.frame_at(reached_s)] = "cut"  # into a gap
+        opens = clock.frame_at(clip.start_s) == 0
+        boundaries[0 if opens else clock.frame_at(clip.start_s + clip.delay_s)] = clip.transition
+        reached_s = max(reached_s, clip.end_s)
+    return {clock.frame_at(reached_s): "cut"} | boundaries if track else {}
+
+
+def _edl_clips(path: Path, text: str, clock: Clock, first_timecode: str | None) -> list[Clip]:
+    # The first FCM line is about the timeline. Later ones are about single sources.
+    mode = re.search(r"^\s*FCM:\s*(\w+)", text, re.MULTILINE | re.IGNORECASE)
+    mark = ";" if mode and mode[1].upper() == "DROP" else ":"
+    events, problems = [], Problems()
+    for line, row in enumerate(text.splitlines(), 1):
+        event = _EVENT.match(row := row.strip()[:300])
+        try:
+            if event is None and re.match(rf"\d+\s.*(?:{_TC})", row):
+                raise ValueError("not a CMX 3600 event with four timecodes. Export the EDL again")
+            if event and re.search("[VB]", event["track"]) and not _is_key(event):
+                ends = [f"{t[:8]}{';' if t[8] in ';,' else mark}{t[9:]}" for t in _ends(event)]
+                for timecode in ends:
+                    timecode_to_frames(timecode, clock.rate)
+                events.append((event, *ends))
+        except ValueError as cause:
+            problems.add(path, line, cause)
+    problems.check()
+    if not events:
+        return []
+    origin = first_timecode or _origin([(start, end) for _, start, end in events], clock)
+    clips, from_black = [], False
+    for event, start, end in events:
+        clip = Clip(clock.since(origin, start), clock.since(origin, end))
+        black = event["reel"].upper() in ("BL", "BLK", "BLACK")
+        if (frames := int(event["frames"] or 0)) and event["how"] != "C":
+            clip.transition = "fade" if black or from_black else "dissolve"
+            clip.delay_s = float(frames // 2 / clock.rate)
+        if clip.end_s > clip.start_s:
+            clips.append(clip)
+        from_black = black
+    return clips
+
+
+def _ends(event: re.Match[str]) -> tuple[str, str]:
+    return event["start"], event["end"]
+
+
+def _is_key(event: re.Match[str]) -> bool:
+    """A title or a matte laid over the picture, which begins no shot."""
+    return (event["how"] or "").replace(" ", "") in ("K", "KO")
+
+
+def _origin(events: list[tuple[str, str]], clock: Clock) -> str:
+    """The film's own first timecode if the events fit it, else the hour, else the first event."""
+    starts = sorted(start for start, _ in events)
+    if starts[0].startswith("00") and starts[-1].startswith("23"):  # across midnight
+        starts = [start for start in starts if start >= "12"]
+    for origin in (clock.start_timecode, f"{starts[0][:2]}:00:00{starts[0][8]}00"):
+        if origin and all(clock.reaches(clock.since(origin, end)) for _, end in events):
+            return origin
+    return starts[0]
+
+
+def _otio_tracks(path: Path, text: str) -> list[list[Clip]]:
+    import opentimelineio as otio
+
+    try:
+        timeline = otio.core.deserialize_json_from_string(text)
+        if not isinstance(timeline, otio.schema.Timeline):
+            raise ValueError("it does not hold exactly one timeline")
+        tracks = []
+        for track in timeline.video_tracks():
+            clips, at_s, transition, delay_s, from_gap = [], 0.0, "cut", 0.0, True
+            for item in track if track.enabled else ():
+                if isinstance(item, otio.schema.Transition):
+                    transition = "fade" if from_gap else "dissolve"
+                    delay_s = (item.out_offset - item.in_offset).to_seconds() / 2
+                    continue
+                end_s = at_s + item.duration().to_seconds()
+                from_gap = isinstance(item, otio.schema.Gap) or not item.enabled
+                if not from_gap:
+                    clips.append(Clip(at_s, end_s, transition, delay_s))
+                at_s, transition, delay_s = end_s, "cut", 0.0
+            tracks.append(clips)
+    except (ValueError, KeyError, otio.exceptions.OTIOError) as error:
+        raise InputError(f"{path}: not a readable OTIO file ({error}). Export it again.") from error
+    return tracks
