@@ -58,10 +58,11 @@ class Header:
         return found if self.is_enough(found) else {}
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
     line: int
     cells: list[str]
+    text: str = ""  # as it stands in a text file, so that an edit elsewhere leaves it as it is
 
 
 @dataclass
@@ -101,6 +102,9 @@ class Problems:
 
     def __init__(self) -> None:
         self._found: list[tuple[str, int, str]] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._found)
 
     def add(self, path: Path, line: int, cause: object) -> None:
         self._found.append((str(path), line, f"{path}, line {line}: {str(cause).rstrip('.')}."))
@@ -168,7 +172,7 @@ def _text_rows(path: Path, lines: list[str], separator: str) -> list[Row]:
     rows, line = [], 1
     try:
         for cells in reader:
-            rows.append(Row(line, cells))
+            rows.append(Row(line, cells, "".join(lines[line - 1 : reader.line_num])))
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: {error}. Is a quote left open?") from error

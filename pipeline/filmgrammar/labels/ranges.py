@@ -11,7 +11,7 @@ from filmgrammar.errors import InputError
 from filmgrammar.labels.clock import Clock
 from filmgrammar.labels.names import FilmNames, unguarded
 from filmgrammar.sheet import Header, Problems, Row, Sheet, is_blank, read_frame
-from filmgrammar.timecode import clock_to_seconds, is_timecode
+from filmgrammar.timecode import clock_to_seconds, is_timecode, seconds_to_clock
 
 ROUNDING_S = 0.006  # ranges may overlap by this much
 FILM_END = "end"  # stands for the film's last moment in an `end` cell
@@ -68,9 +68,10 @@ class Films:
         *,
         first_timecode: str | None = None,
         pass_over_others: bool = False,
+        names: Iterable[str] = (),  # of films whose clocks are not known yet
     ) -> None:
         self.clocks = clocks
-        self.names = FilmNames(clocks or ())
+        self.names = FilmNames([*(clocks or ()), *names])
         self.first_timecode = first_timecode
         self.pass_over_others = pass_over_others
 
@@ -84,20 +85,10 @@ class Films:
 
 def read_ranges(sheet: Sheet, named: str, films: Films, problems: Problems) -> list[Range]:
     """The sound rows, by film and time. `named` is the film that the file is named after."""
-    mixes_marks = _mixes_decimal_marks(sheet)
     ranges = []
-    for film, rows in _rows_by_film(sheet, named, films, problems).items():
+    for film, rows in rows_by_film(sheet, named, films, problems).items():
         clock = None if films.clocks is None else films.clocks[film]
-        times = Times(sheet, rows, clock, films.first_timecode, mixes_marks)
-        found = []
-        for row in rows:
-            try:
-                sheet.check_width(row)
-                found.append(Range(film, *times.of(row), sheet, row))
-            except ValueError as cause:
-                problems.add(sheet.path, row.line, cause)
-        ranges += sorted(found, key=lambda r: (r.start_s, r.end_s))
-    check_overlaps(ranges, problems)
+        ranges += Times(sheet, rows, clock, films.first_timecode).ranges(film, problems)
     return ranges
 
 
@@ -117,7 +108,7 @@ def check_overlaps(ranges: Iterable[Range], problems: Problems) -> None:
             furthest[this.film] = this
 
 
-def _rows_by_film(
+def rows_by_film(
     sheet: Sheet, named: str, films: Films, problems: Problems
 ) -> dict[str, list[Row]]:
     telling = ("start", "end", "start_frame", "end_frame", "scale", "movement", "left_out")
@@ -152,19 +143,44 @@ class Times:
         sheet: Sheet,
         rows: list[Row],
         clock: Clock | None,
-        first_timecode: str | None = None,
-        mixes_marks: bool = False,
+        first_timecode: str | None,
     ) -> None:
-        self.sheet, self.clock, self.mixes_marks = sheet, clock, mixes_marks
+        self.sheet, self.rows, self.clock = sheet, rows, clock
+        texts = [sheet.cell(row, column) for row in rows for column in ("start", "end")]
+        self.marks = {mark for text in texts for mark in ".," if mark in text and ":" not in text}
         self.origin = first_timecode or self._origin(rows)
         self.first_frame, self.end_included = 0, False
         if not in_seconds(sheet.columns):
             self._find_counting(rows)
 
-    def of(self, row: Row) -> tuple[float, float]:
+    def ranges(self, film: str, problems: Problems) -> list[Range]:
+        found = []
+        for row in self.rows:
+            try:
+                self.sheet.check_width(row)
+                found.append(Range(film, *self._read(row), self.sheet, row))
+            except ValueError as cause:
+                problems.add(self.sheet.path, row.line, cause)
+        check_overlaps(found, problems)
+        return sorted(found, key=lambda r: (r.start_s, r.end_s))
+
+    def cells(self, side: str, seconds: float) -> dict[str, str]:
+        """A start or an end, written so that it reads back beside this file's other times."""
+        cells = {}
+        if in_seconds(self.sheet.columns):
+            comma = self.marks == {","} or (not self.marks and self.sheet.separator == ";")
+            mixed = len(self.marks) > 1
+            text = seconds_to_clock(seconds) if mixed else f"{seconds:.3f}"
+            cells[side] = text.replace(".", ",") if comma else text
+        if f"{side}_frame" in self.sheet.columns:
+            shift = self.first_frame - (side == "end" and self.end_included)
+            cells[f"{side}_frame"] = str(self._needed_clock().frame_at(seconds) + shift)
+        return cells
+
+    def _read(self, row: Row) -> tuple[float, float]:
         if in_seconds(self.sheet.columns):
             texts = self.sheet.cell(row, "start"), self.sheet.cell(row, "end")
-            read = self.seconds
+            read = self._seconds
         else:
             texts = self.sheet.cell(row, "start_frame"), self.sheet.cell(row, "end_frame")
             read = self._frame_seconds
@@ -183,12 +199,12 @@ class Times:
             raise ValueError(f"{past}. {_advice(texts[1])}")
         return start_s, end_s
 
-    def seconds(self, text: str, is_end: bool = False) -> float:
+    def _seconds(self, text: str, is_end: bool) -> float:
         if is_timecode(text):
             return self._needed_clock().since(self.origin, text)
         if ":" in text:
             return clock_to_seconds(text)
-        if self.mixes_marks and _may_be_thousands(text):
+        if len(self.marks) > 1 and _may_be_thousands(text):
             raise ValueError(
                 f'"{text}" may hold decimals or thousands, as the file has both points and '
                 "commas. Use one decimal mark, and nothing between thousands"
@@ -247,11 +263,6 @@ def read_seconds(text: str) -> float:
 
 def _may_be_thousands(text: str) -> bool:
     return re.fullmatch(r"[1-9]\d?[.,]\d{3}", text) is not None
-
-
-def _mixes_decimal_marks(sheet: Sheet) -> bool:
-    texts = [sheet.cell(row, column) for row in sheet.records() for column in ("start", "end")]
-    return all(any(mark in text and ":" not in text for text in texts) for mark in ".,")
 
 
 def _advice(text: str) -> str:

@@ -83,25 +83,24 @@ class LabelReader:
         for path, named in files.items():
             try:
                 for sheet in read_sheets(path, HEADER):
-                    labels += [x for x in self.read_sheet(sheet, named, problems) if x.verdict]
+                    labels += [x for x in self._read_sheet(sheet, named, problems) if x.verdict]
             except InputError as error:
                 problems.add_error(path, error)
         check_overlaps([label.place for label in labels], problems)
         return labels
 
-    def read_sheet(self, sheet: Sheet, named: str, problems: Problems) -> list[Label]:
+    def _read_sheet(self, sheet: Sheet, named: str, problems: Problems) -> list[Label]:
         """Every row, those with an empty verdict too."""
         if not {"scale", "movement", "left_out"} & set(sheet.columns):
             raise InputError(
                 f"{sheet.path}, line {sheet.header.line}: the header has no scale or movement "
                 "column. Add or rename one."
             )
+        verdicts = {id(row): self.verdict(sheet, row, problems) for row in sheet.records()}
         ranges = read_ranges(sheet, named, self.films, problems)
-        rows = [r.row for r in ranges] if self.films.pass_over_others else sheet.records()
-        verdicts = {id(row): self._verdict(sheet, row, problems) for row in rows}
         return [Label(r.film, r.start_s, r.end_s, verdicts[id(r.row)], r) for r in ranges]
 
-    def _verdict(self, sheet: Sheet, row: Row, problems: Problems) -> Verdict:
+    def verdict(self, sheet: Sheet, row: Row, problems: Problems) -> Verdict:
         classes = {}
         for task in TASKS:
             text, guess = sheet.cell(row, task), sheet.cell(row, f"{task}_guess")

@@ -37,6 +37,15 @@ class Edits:
     removed: set[int] = field(default_factory=set)
     only: bool = False  # the added boundaries are all there are, so nothing is detected
 
+    def within(self, frames: int, path: Path) -> "Edits":
+        """These edits, once it is certain that they fit a film of so many frames."""
+        if (last := max(self.added, default=0)) >= frames:
+            raise InputError(
+                f"{path}: frame {last} is past the film's last frame, {frames - 1}. "
+                "Remove that row, or the file if it was made for another film."
+            )
+        return self
+
     def applied(self, detected: Mapping[int, str]) -> Boundaries:
         edited = (self.added.keys() | self.removed) - {0}
         near = {frame + step for frame in edited for step in range(-NEAR_FRAMES, NEAR_FRAMES + 1)}
@@ -136,15 +145,10 @@ def apply_edits(table: pd.DataFrame, film: Film, folder: Path) -> pd.DataFrame:
     """One film's freshly detected table, with the film's edits made."""
     path = edits_file(folder, film.name)
     detected = boundaries_of(table)
-    wanted = read_edits(path).applied(detected)
+    frames = int(table["end_frame"].iloc[-1])
+    wanted = read_edits(path).within(frames, path).applied(detected)
     if wanted == detected:
         return table
-    frames = int(table["end_frame"].iloc[-1])
-    if max(wanted) >= frames:
-        raise InputError(
-            f"{path}: frame {max(wanted)} is past the end of {film.path}, whose last frame is "
-            f"{frames - 1}. Remove that row, or the file if it was made for another film."
-        )
     if wanted.keys() <= detected.keys():  # every time needed is at hand
         times = np.zeros(frames + 1)
         times[[*detected, frames]] = [*table["start_s"], table["end_s"].iloc[-1]]
