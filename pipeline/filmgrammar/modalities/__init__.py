@@ -1,0 +1,1 @@
+"""What the network sees besides the frame: flow, segmentation and saliency."""
