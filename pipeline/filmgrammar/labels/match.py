@@ -11,14 +11,15 @@ import pandas as pd
 from filmgrammar.classes import TASKS
 from filmgrammar.labels.label import Verdict
 
-IGNORED_SHARE = 0.2  # of the shot: a smaller overlap is ignored
-NEEDED_SHARE = 0.5
-_SLACK_S = 1e-3  # label files hold milliseconds
+ENOUGH = 0.5  # of a shot, for a label to be its own
+IGNORED = 0.2  # an overlap under this share of a shot is a boundary set a little off
+ROUNDING = 1e-6
+_FIELDS = (*TASKS, "left_out")
 
 
 class Match(NamedTuple):
     verdict: Verdict
-    contested: tuple[str, ...]  # the tasks for which the shot lies under two different labels
+    contested: bool  # the shot lies under two different labels, and takes neither
 
 
 class Coverage:
@@ -30,46 +31,31 @@ class Coverage:
         self._reach = list(accumulate((end_s for _, end_s, _ in self._labels), max))
 
     def match(self, start_s: float, end_s: float) -> Match:
-        near = self._labels[bisect_left(self._reach, start_s) : bisect_left(self._starts, end_s)]
-        overlaps = [(verdict, min(end_s, to) - max(start_s, since)) for since, to, verdict in near]
-        least_s, needed_s = (
-            s * (end_s - start_s) - _SLACK_S for s in (IGNORED_SHARE, NEEDED_SHARE)
-        )
-        covered: dict[str, dict[str, float]] = {}
-        for field in (*TASKS, "left_out"):
-            sums: dict[str, float] = defaultdict(float)
-            for verdict, overlap_s in overlaps:
-                if name := getattr(verdict, field):
-                    sums[name] += overlap_s
-            covered[field] = {name: total for name, total in sums.items() if total >= least_s}
-        reasons = covered["left_out"]
-        if reasons and sum(reasons.values()) >= needed_s:
-            return Match(Verdict(left_out=max(reasons, key=reasons.__getitem__)), ())
-        contested = tuple(task for task in TASKS if len(covered[task]) + bool(reasons) > 1)
-        classes = {
-            str(task): name
-            for task in TASKS
-            for name, total in covered[task].items()
-            if total >= needed_s and task not in contested
-        }
-        return Match(Verdict(**classes), contested)
+        shares: dict[tuple[str, str], float] = defaultdict(float)
+        near = slice(bisect_left(self._reach, start_s), bisect_left(self._starts, end_s))
+        for since_s, to_s, verdict in self._labels[near]:
+            overlap_s = max(min(end_s, to_s) - max(start_s, since_s), 0)
+            for field in _FIELDS:
+                if word := getattr(verdict, field):
+                    shares[field, word] += overlap_s / max(end_s - start_s, ROUNDING)
+        counted = [field for (field, _), share in shares.items() if share >= IGNORED - ROUNDING]
+        if any(counted.count(task) > 1 for task in TASKS):
+            return Match(Verdict(), True)
+        own = {field: word for (field, word), s in shares.items() if s >= ENOUGH - ROUNDING}
+        left_out = own.get("left_out")
+        return Match(Verdict(left_out=left_out) if left_out else Verdict(**own), False)
 
 
 def match_labels(shots: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
-    """For each row of a shot table: scale, movement, left_out, and whether a task is contested."""
-    said = labels[["scale", "movement", "left_out"]]
+    """`scale`, `movement` and, where a shot has neither, the `reason`; indexed like `shots`."""
     by_film = defaultdict(list)
-    for film, start_s, end_s, cells in zip(
-        labels["film"],
-        labels["start_s"],
-        labels["end_s"],
-        said.astype(object).where(said.notna(), None).to_numpy(),
-        strict=True,
-    ):
-        by_film[film].append((start_s, end_s, Verdict(*cells)))
+    cells = labels[["film", "start_s", "end_s", *_FIELDS]].astype(object)
+    for film, start_s, end_s, *said in cells.where(cells.notna(), None).to_numpy():
+        by_film[film].append((start_s, end_s, Verdict(*said)))
     coverage = {film: Coverage(by_film[film]) for film in shots["film"].unique()}
-    ranges = shots[["film", "start_s", "end_s"]].itertuples(index=False)
-    matches = (coverage[film].match(start_s, end_s) for film, start_s, end_s in ranges)
-    rows = [(v.scale, v.movement, v.left_out, bool(contested)) for v, contested in matches]
-    types = {"scale": "str", "movement": "str", "left_out": "str", "contested": "bool"}
-    return pd.DataFrame(rows, index=shots.index, columns=list(types)).astype(types)
+    rows = []
+    for film, start_s, end_s in shots[["film", "start_s", "end_s"]].itertuples(index=False):
+        verdict, contested = coverage[film].match(start_s, end_s)
+        missing = "under two labels" if contested else "unlabelled"
+        rows.append((verdict.scale, verdict.movement, verdict.left_out if verdict else missing))
+    return pd.DataFrame(rows, shots.index, [*TASKS, "reason"], dtype="str")
