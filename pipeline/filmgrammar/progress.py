@@ -17,13 +17,14 @@ def say(message: str) -> None:
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Yield `items` under a progress bar, or with a line now and then when writing to a log."""
     if sys.stderr.isatty():
-        from rich.console import Console
+        from rich import get_console, reconfigure
         from rich.markup import escape
-        from rich.progress import track as bar
+        from rich.progress import Progress
 
-        yield from bar(
-            items, escape(description), total, console=Console(stderr=True), transient=True
-        )
+        if not get_console().stderr:  # bars nest only on one console
+            reconfigure(stderr=True)
+        with Progress(transient=True, redirect_stdout=False) as bar:
+            yield from bar.track(items, total, description=escape(description))
         return
     last = time.monotonic()
     for done, item in enumerate(items, 1):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from filmgrammar.errors import InputError
 from filmgrammar.files import whole_file
@@ -34,7 +34,7 @@ def save_weights(
         }
     text = json.dumps({**card, "kind": kind, "format_version": FORMAT_VERSION}, sort_keys=True)
     with whole_file(path) as draft:
-        save_file(arrays, draft, metadata={"filmgrammar": text})
+        draft.write_bytes(save(arrays, metadata={"filmgrammar": text}))
 
 
 def load_weights(path: Path, *, kind: str) -> tuple[dict[str, np.ndarray], Card]:

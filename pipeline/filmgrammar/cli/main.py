@@ -2,11 +2,15 @@
 
 import typer
 
+from filmgrammar.cli.analyze import analyze
+from filmgrammar.cli.score import score
 from filmgrammar.cli.shots import shots
 from filmgrammar.errors import reported
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(analyze)
 app.command()(shots)
+app.command()(score)
 
 
 @app.callback()

@@ -40,4 +40,6 @@ def resized(picture: np.ndarray, long_side: int) -> np.ndarray:
     """The picture with the given long side, in its own proportions."""
     factor = long_side / max(picture.shape[:2])
     size = [max(1, round(side * factor)) for side in picture.shape[1::-1]]
-    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_LINEAR)
+    return cv2.resize(
+        picture, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_LINEAR
+    )

@@ -99,5 +99,8 @@ class _Grid:
         blocks = blocks.reshape(rows, CELL, columns, CELL).swapaxes(1, 2).reshape(self.cells, -1)
         cells = np.setdiff1d(np.flatnonzero(blocks.max(axis=1) > FAINTEST_CORNER), without)
         best = blocks[cells].argmax(axis=1)
-        found = [cells % columns * CELL + best % CELL + x, cells // columns * CELL + best // CELL + y]
+        found = [
+            cells % columns * CELL + best % CELL + x,
+            cells // columns * CELL + best // CELL + y,
+        ]
         return np.column_stack(found).astype(np.float32)

@@ -15,6 +15,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from filmgrammar.files import whole_file
+from filmgrammar.weightfile import SHIPPED
 
 
 def cache_folder() -> Path:
@@ -35,6 +36,12 @@ def content_digest(path: Path) -> str:
 def _digest(path: Path, *_version: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def weights_digest(name: str, checkpoint: str | None = None) -> list[str]:
+    """Of the shipped weights whose names begin with `name`, and of a user's file if it is one."""
+    files = [*sorted(SHIPPED.glob(f"{name}*")), Path(checkpoint or "").expanduser()]
+    return [content_digest(file) for file in files if file.is_file()]
 
 
 def remembered(key: str, make: Callable[[Path], None], *, suffix: str = "") -> tuple[Path, bool]:

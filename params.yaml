@@ -1,0 +1,89 @@
+# Try a value with `dvc exp run -S model.depth=4`. docs/pipeline.md explains each of them.
+
+data:
+  films: films        # while this folder is empty, the sample stands in
+  labels: labels
+  edits: edits        # mended boundaries
+  splits: splits.csv  # overrides the seeded split for the films that it names
+
+labels:
+  scale: [ECU, CU, MCU, MS, LS, ELS]  # from nearest to farthest
+  movement: [static, push, pull, shake, pan, tilt, follow, boom]
+  aliases: {}         # your own words, such as {MLS: MS}
+  first_timecode: null
+
+sample:
+  films: 10
+  shots: 32
+  shot_frames: 20
+  long_side: 320
+  seed: 0
+
+shots:
+  detector: adaptive
+  threshold: null     # null: the detector's own default
+  min_frames: null
+
+frames:
+  segments: 8         # N
+  candidates: 3       # frames kept in each segment
+  long_side: 320
+  track_rate: 12      # pictures a second that points are tracked through
+
+flow:
+  model: shipped      # or dis, or a ptlflow model such as flownet2
+  checkpoint: null    # a path, or a ptlflow checkpoint's name
+  frames: 8
+  long_side: 192
+  stored_side: 64
+
+segmentation:
+  checkpoint: null    # null: the shipped weights
+  frames: 4
+  long_side: 192
+
+saliency:
+  checkpoint: null
+  frames: 4
+  long_side: 160
+
+features:             # the Scale Branch's frozen encoder
+  encoder: dinov2     # or resnet50, the paper's
+  frames: 3
+
+manifest:
+  ratio: [9, 2, 8]    # train, validation, test
+  seed: 0
+  min_frames: 4
+
+model:
+  backbone: c3d       # or r3d, r2plus1d
+  depth: 3
+  width: 8            # D
+  input_height: 36
+  input_width: 64
+  hidden: 256
+  dropout: 0.3
+  scale:
+    modalities: [frame, segmentation, saliency]
+    branches: [scale]
+  movement:
+    modalities: [frame, flow]
+    branches: [movement, camera]
+
+train:
+  tasks: [scale, movement]
+  init: null          # shipped, or a folder of models, to fine-tune
+  seed: 0
+  epochs: 30
+  batch_size: 16
+  optimizer: adamw    # or sgd
+  learning_rate: 0.002
+  weight_decay: 0.05
+  milestones: []      # epochs that divide the rate by 10; none: a cosine
+  static_alpha: 0.3
+  focal_gamma: 2
+
+evaluate:
+  resamples: 2000
+  sheet_shots: 24

@@ -1,0 +1,1 @@
+"""Labelling a film's shots with trained models."""

@@ -1,0 +1,22 @@
+"""`filmgrammar score`: a shot table against label files."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def score(
+    table: Annotated[Path, typer.Argument(help="A shot table from `filmgrammar analyze`.")],
+    labels: Annotated[Path, typer.Argument(help="A label file, or a folder of them.")],
+) -> None:
+    """Print, as JSON, how well a shot table agrees with labels.
+
+    Example: filmgrammar score shots.csv labels/
+    """
+    from filmgrammar.evaluation.score import score_table
+    from filmgrammar.shots.saved import read_table
+    from filmgrammar.study.params import Params
+
+    print(json.dumps(score_table(read_table(table), labels, Params.nearby().labels), indent=2))

@@ -1,0 +1,43 @@
+"""Reading shots and their records out of a finished manifest."""
+
+import os
+from functools import lru_cache
+
+import pandas as pd
+
+from filmgrammar.classes import Task
+from filmgrammar.dataset.copies import Fingerprint, fingerprint
+from filmgrammar.errors import InputError
+from filmgrammar.frames.record import Record
+from filmgrammar.frames.store import StoredFilm
+from filmgrammar.study.layout import RECORD_STAGES, records_file
+
+
+def labelled_shots(manifest: pd.DataFrame, task: Task, split: str) -> pd.DataFrame:
+    """The shots that a task can use in a split. There is at least one."""
+    shots = manifest[(manifest.split == split) & manifest[task].notna()]
+    if shots.empty:
+        raise InputError(
+            f"no {split} film has a usable {task} label. Label more films, choose the splits in "
+            f"data.splits, or take {task} out of train.tasks."
+        )
+    return shots
+
+
+def record_of(film: str, shot: int) -> Record:
+    return _opened(film, os.getpid(), os.getcwd())[shot - 1]  # noqa: PTH109
+
+
+@lru_cache(maxsize=32)
+def _opened(film: str, *_owner: object) -> StoredFilm:
+    """Loader workers must not share an open file, and so its position, with their parent."""
+    return StoredFilm(records_file(stage, film) for stage in RECORD_STAGES)
+
+
+def fingerprints(shots: pd.DataFrame, *, most: int | None = None) -> dict[str, Fingerprint]:
+    return {
+        film: fingerprint(
+            (record_of(film, n) for n in own.shot), own.end_s - own.start_s, most=most
+        )
+        for film, own in shots.groupby("film")
+    }

@@ -1,0 +1,1 @@
+"""Scoring guesses against labels."""

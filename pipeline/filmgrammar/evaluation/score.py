@@ -1,0 +1,43 @@
+"""A shot table against label files."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from filmgrammar.classes import TASKS, Task
+from filmgrammar.dataset.matching import match_labels
+from filmgrammar.errors import InputError
+from filmgrammar.evaluation.figures import figures
+from filmgrammar.labels.clock import clocks_of
+from filmgrammar.labels.reader import read_labels
+from filmgrammar.params.labels import LabelsParams
+
+
+def table_answers(table: pd.DataFrame, labels: pd.DataFrame, task: Task) -> pd.DataFrame:
+    """A row for each shot that takes a label, by the manifest's rule."""
+    answers = {
+        "group": table.film,
+        "label": match_labels(table, labels)[task],
+        "guess": table[task],
+        "confidence": table[f"{task}_confidence"],
+    }
+    return pd.DataFrame(answers).dropna(subset="label")
+
+
+def score_table(table: pd.DataFrame, path: Path, params: LabelsParams) -> dict[Task, dict[str, Any]]:
+    """The figures of each task that has both labels and guesses."""
+    labels = read_labels(path, params, clocks_of(table), pass_over_others=True)
+    scores = {}
+    for task in TASKS:
+        answers = table_answers(table, labels, task)
+        if answers.guess.notna().any():
+            scores[task] = figures(answers, task, params.classes(task))
+            scores[task]["labels"] = int(labels[task].notna().sum())
+    if not scores:
+        raise InputError(
+            f"{path}: none of its labels meets a shot that has a class. Give a table from "
+            "`filmgrammar analyze`, and label files for its films "
+            f"({', '.join(table.film.unique()[:5])})."
+        )
+    return scores

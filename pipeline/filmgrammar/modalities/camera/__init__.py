@@ -1,0 +1,1 @@
+"""The camera's path through a shot, fitted to its point tracks."""

@@ -1,0 +1,81 @@
+"""A shot's tracked points, with what the maps say lies under each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from filmgrammar.frames.record import Record, spread_slots
+
+MAP_NEAR_S = 0.25  # a map says much about a point this near in time, and less further off
+
+
+@dataclass(frozen=True)
+class Points:
+    """Arrays of (steps, cells). Places and shifts are complex, in picture widths."""
+
+    ids: np.ndarray
+    at: np.ndarray
+    shift: np.ndarray  # 0 where the point was not followed
+    followed: np.ndarray
+    person: np.ndarray  # 0 to 1
+    salient: np.ndarray  # 0 to 1
+    height: float  # of the picture
+
+    @classmethod
+    def of(cls, record: Record) -> "Points":
+        ids = record["track_id"].astype(np.intp)
+        at, shift = (
+            record[name].astype(np.float32).view(np.complex64)[..., 0]
+            for name in ("track_at", "track_shift")
+        )
+        person, salient = (_under(record, name, ids, at) for name in ("person", "saliency"))
+        rows, columns = record["person"].shape[1:]
+        followed = ~np.isnan(shift)
+        return cls(ids, at, np.where(followed, shift, 0), followed, person, salient, rows / columns)
+
+    @cached_property
+    def outward(self) -> np.ndarray:
+        """0 at the picture's centre and 1 at its edge."""
+        return 2 * np.maximum(np.abs(self.at.real), np.abs(self.at.imag) / self.height)
+
+    @cached_property
+    def subject(self) -> np.ndarray:
+        return np.maximum(self.person, 0.8 * self.salient)
+
+    def over(self, span: int) -> "Points":
+        """The same points, followed over `span` steps at once. Slow moves show only so."""
+        steps = len(self.ids)
+        starts = np.unique(np.linspace(0, steps - span, -(-2 * steps // span) - 1).round())
+        starts = starts.astype(int)
+        cell_of = np.full((steps, self.ids.max() + 2), -1, np.int16)
+        cell_of[np.arange(steps)[:, None], self.ids] = np.arange(self.ids.shape[1])
+        ids, shift, followed = self.ids[starts], self.shift[starts], self.followed[starts]
+        for later in range(1, span):
+            step = starts[:, None] + later
+            cells = cell_of[step, ids]
+            followed &= (cells >= 0) & self.followed[step, cells]
+            shift += self.shift[step, cells]
+        at, person, salient = self.at[starts], self.person[starts], self.salient[starts]
+        return Points(ids, at, shift * followed, followed, person, salient, self.height)
+
+
+def track_mean(ids: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each point, the weighted mean of `values` over its whole track."""
+    total, weight = (np.bincount(ids.ravel() + 1, w.ravel()) for w in (values * weights, weights))
+    return (total / (weight + 1e-9))[ids + 1].astype(np.float32)
+
+
+def _under(record: Record, name: str, ids: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """There are only a few maps a shot, so each track takes its value where it meets them."""
+    maps = record[name]
+    count, rows, columns = maps.shape
+    reach = np.ones((max(1, columns // 40) * 2 + 1,) * 2, np.uint8)  # outlines move with a subject
+    maps = np.stack([cv2.dilate(picture, reach) for picture in maps])
+    gaps_s = np.abs(record["track_times"][:-1, None] - record["times"][spread_slots(record, count)])
+    row = np.clip(at.imag * columns + rows / 2, 0, rows - 1).astype(int)
+    column = np.clip((at.real + 0.5) * columns, 0, columns - 1).astype(int)
+    values = maps[gaps_s.argmin(axis=1)[:, None], row, column] / 255
+    nearness = 1 / (1 + (gaps_s.min(axis=1) / MAP_NEAR_S) ** 2)
+    return track_mean(ids, values, np.broadcast_to(nearness[:, None], ids.shape))

@@ -1,0 +1,79 @@
+"""params.yaml, whole. Every stage reads all of it, so a bad param stops the first one to run."""
+
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import ValidationError, model_validator
+from ruamel.yaml import YAML, YAMLError
+
+from filmgrammar.classes import Task
+from filmgrammar.errors import InputError
+from filmgrammar.network.blueprint import Blueprint, InputParams
+from filmgrammar.params.data import DataParams
+from filmgrammar.params.evaluate import EvaluateParams
+from filmgrammar.params.labels import LabelsParams
+from filmgrammar.params.manifest import ManifestParams
+from filmgrammar.params.model import ModelParams
+from filmgrammar.params.sample import SampleParams
+from filmgrammar.params.shots import ShotsParams
+from filmgrammar.params.train import TrainParams
+
+
+class Params(InputParams):
+    data: DataParams = DataParams()
+    labels: LabelsParams = LabelsParams()
+    sample: SampleParams = SampleParams()
+    shots: ShotsParams = ShotsParams()
+    manifest: ManifestParams = ManifestParams()
+    model: ModelParams = ModelParams()
+    train: TrainParams = TrainParams()
+    evaluate: EvaluateParams = EvaluateParams()
+
+    @classmethod
+    def load(cls, path: Path = Path("params.yaml")) -> "Params":
+        try:
+            return cls.model_validate(YAML(typ="safe").load(path) or {})
+        except YAMLError as error:
+            raise InputError(f"{path}: not valid YAML. {error}") from error
+        except ValidationError as error:
+            faults = [f"{path}: {cls._explain(dict(fault))}" for fault in error.errors()]
+            raise InputError("\n".join(faults)) from error
+
+    @classmethod
+    def nearby(cls, path: Path = Path("params.yaml")) -> "Params":
+        """For commands: the params of the study that they are run in, or else the defaults."""
+        in_study = path.is_file() and b"films:" in path.read_bytes()  # not any DVC project's
+        return cls.load(path) if in_study else cls()
+
+    def blueprint(self, task: Task) -> Blueprint:
+        inputs = InputParams(**{name: getattr(self, name) for name in InputParams.model_fields})
+        classes = self.labels.classes(task)
+        return Blueprint(task=task, classes=classes, model=self.model, inputs=inputs)
+
+    @model_validator(mode="after")
+    def _fits_the_kept_frames(self) -> Self:
+        segments = self.frames.segments
+        kept = segments * self.frames.candidates
+        limits = {"flow": segments, "segmentation": kept, "saliency": kept, "features": kept}
+        for name, limit in limits.items():
+            if getattr(self, name).frames > limit:
+                raise ValueError(
+                    f"{name}.frames can be {limit} at most. Lower it, or raise frames.segments"
+                )
+        return self
+
+    @classmethod
+    def _explain(cls, fault: dict[str, Any]) -> str:
+        place = [str(part) for part in fault["loc"]]
+        key, cause = ".".join(place), fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            known = cls().model_dump()
+            for part in place[:-1]:
+                known = known[part]
+            near = get_close_matches(place[-1], known, n=1)
+            hint = f"Did you mean {near[0]}?" if near else f"Use one of {', '.join(known)}."
+            return f"{key} is not a param. {hint}"
+        if fault["type"] == "value_error":
+            return f"{key}: {cause}." if key else f"{cause}."
+        return f"{key} is {fault['input']!r}. {cause.replace('Input should', 'It should')}."

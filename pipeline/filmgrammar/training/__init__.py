@@ -1,0 +1,1 @@
+"""Training LWSRNet on a manifest."""

@@ -1,0 +1,1 @@
+"""The shipped movement model: the Camera Branch, from rendered and real shots."""

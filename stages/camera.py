@@ -1,0 +1,14 @@
+"""Fit the camera's path through each shot, for the Camera Branch."""
+
+from filmgrammar.errors import reported
+from filmgrammar.modalities.entries.camera import build
+from filmgrammar.study.per_film import for_each_shot
+
+
+def main() -> None:
+    for_each_shot("camera", build, after=("frames", "segmentation", "saliency"))
+
+
+if __name__ == "__main__":
+    with reported():
+        main()
