@@ -22,6 +22,10 @@ SEPARATORS = ",;\t|"
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"}
 
 
+class NoHeaderError(InputError):
+    """The file is some other kind of table."""
+
+
 def plain(text: str) -> str:
     """Letters and digits only, in one case, so that `Start (s)` equals `start_s`."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
@@ -148,7 +152,7 @@ def read_sheets(path: Path, header: Header, content: bytes | None = None) -> lis
     else:
         sheets = _text_sheets(path, as_text(path, content), header)
     if not sheets:
-        raise InputError(f"{path}: found no header row. It needs {header.wanted}.")
+        raise NoHeaderError(f"{path}: found no header row. It needs {header.wanted}.")
     return sheets
 
 

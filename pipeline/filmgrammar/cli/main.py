@@ -3,6 +3,8 @@
 import typer
 
 from filmgrammar.cli.analyze import analyze
+from filmgrammar.cli.importing import import_
+from filmgrammar.cli.review import review
 from filmgrammar.cli.score import score
 from filmgrammar.cli.shots import shots
 from filmgrammar.errors import reported
@@ -11,6 +13,8 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(analyze)
 app.command()(shots)
 app.command()(score)
+app.command()(review)
+app.command("import")(import_)
 
 
 @app.callback()

@@ -74,11 +74,13 @@ class Films:
         self.names = FilmNames([*(clocks or ()), *names])
         self.first_timecode = first_timecode
         self.pass_over_others = pass_over_others
+        self.passed_over: set[str] = set()
 
     def resolve(self, typed: str) -> str | None:
         if self.clocks is None:
             return unguarded(typed)
         if self.pass_over_others and not self.names.candidates(typed):
+            self.passed_over.add(typed)
             return None
         return self.names.resolve(typed)
 
@@ -119,7 +121,7 @@ def rows_by_film(
     by_film = defaultdict(list)
     for name, rows in typed.items():
         try:
-            if not name and len(typed) > 1 and films.clocks is None:
+            if not name and len(typed) > 1 and not films.names.candidates(named):
                 raise ValueError(named)
             if film := films.resolve(name or named):
                 by_film[film] += rows

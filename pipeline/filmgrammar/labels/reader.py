@@ -32,23 +32,32 @@ COLUMNS = {
 
 
 def read_labels(
-    path: Path, params: LabelsParams, films: Mapping[str, VideoInfo | Clock] | None
+    path: Path,
+    params: LabelsParams,
+    films: Mapping[str, VideoInfo | Clock] | None,
+    *,
+    pass_over_others: bool = False,
 ) -> pd.DataFrame:
     """The settled labels of a file or a folder, by film and time, with no overlaps.
 
     Guesses and differences between rounds never come out as classes. `films` may come from
     `clocks_of(shot_table)`. Without it, only seconds can be read, and no film is checked.
+    Labels of any other film are an error, unless `pass_over_others` is set.
     """
     clocks = None
     if films is not None:
         clocks = {n: f if isinstance(f, Clock) else Clock.of_video(f) for n, f in films.items()}
-    reader = LabelReader(params, Films(clocks, first_timecode=params.first_timecode))
+    known = Films(clocks, first_timecode=params.first_timecode, pass_over_others=pass_over_others)
+    reader = LabelReader(params, known)
     if not path.exists():
         raise InputError(f"{path}: no such label file or folder.")
     problems = Problems()
     labels = reader.read_files(label_files(path) if path.is_dir() else {path: path.stem}, problems)
     rounds = [reader.read_files(label_files(f), problems) for f in round_folders(path).values()]
     problems.check()
+    if others := sorted(known.passed_over):
+        more = f" and {len(others) - 5} more" if len(others) > 5 else ""
+        say(f"{path}: passed over the labels of other films ({', '.join(others[:5])}{more}).")
     for file, count in reader.guesses.items():
         say(
             f"{file}: {count} classes are still the model's guesses, and count as unlabelled. "

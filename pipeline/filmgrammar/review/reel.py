@@ -1,0 +1,108 @@
+"""A film made ready for review: its preview, its detected boundaries and the model's guesses."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from filmgrammar.files import whole_file
+from filmgrammar.labels.clock import Clock
+from filmgrammar.params.shots import ShotsParams
+from filmgrammar.review.preview import write_preview
+from filmgrammar.shots.edits import Boundaries, boundaries_of
+from filmgrammar.shots.saved import read_table
+from filmgrammar.shots.table import make_table, whole_table
+from filmgrammar.study.code import code_digest
+from filmgrammar.study.memo import cache_folder, content_digest, key_of, remembered, weights_digest
+from filmgrammar.video.decode import frame_times
+from filmgrammar.video.discover import Film
+from filmgrammar.video.probe import VideoInfo, probe
+
+GUESSED = ["kind", "scale", "scale_confidence", "movement", "movement_confidence", "mixed"]
+
+Frames = tuple[int, int]  # a shot's first frame, and the one after its last
+
+
+@dataclass(frozen=True)
+class Guesser:
+    label: Callable[[Film, pd.DataFrame], pd.DataFrame]
+    version: str  # differs whenever the guesses might
+
+
+@dataclass
+class Reel:
+    film: Film
+    digest: str
+    info: VideoInfo
+    times: np.ndarray
+    detected: Boundaries
+    preview: Path
+    warning: str | None = None
+    guesses: dict[Frames, dict[str, Any]] = field(default_factory=dict)
+
+    @property
+    def frames(self) -> int:
+        return len(self.times) - 1
+
+    @property
+    def clock(self) -> Clock:
+        return Clock.of_video(self.info, self.times)
+
+    def seconds(self, shot: Frames) -> tuple[float, float]:
+        """As a label file holds them."""
+        return round(float(self.times[shot[0]]), 3), round(float(self.times[shot[1]]), 3)
+
+    def guess(self, shots: Sequence[Frames], guesser: Guesser) -> None:
+        """Guess the shots that have no guess yet, so that a mended boundary costs two shots."""
+        path = cache_folder() / "review" / f"{key_of(self.digest, guesser.version)}.json"
+        known = {}
+        with suppress(FileNotFoundError, ValueError):
+            known = {(start, end): guess for start, end, guess in json.loads(path.read_bytes())}
+        if missing := [shot for shot in shots if shot not in known]:
+            table = guesser.label(self.film, make_table(self.film, self.info, self.times, missing))
+            known |= zip(missing, json.loads(table[GUESSED].to_json(orient="records")), strict=True)
+            with whole_file(path) as draft:
+                draft.write_text(json.dumps([[*shot, guess] for shot, guess in known.items()]))
+        self.guesses = known
+
+
+class ReelMaker:
+    """Remembers all that it makes, so that a film is prepared only once."""
+
+    def __init__(self, params: ShotsParams) -> None:
+        self.params = params
+        detector = code_digest("filmgrammar.shots.detect"), weights_digest("cuts")
+        self._shots_version = key_of(params.model_dump(), detector)
+        self._preview_version = code_digest("filmgrammar.review.preview")
+
+    def make(self, film: Film, *, detect: bool, tell: Callable[[str], None]) -> Reel:
+        info, digest = probe(film.path), content_digest(film.path)
+        starts: list[float] = []
+
+        def write_shots(path: Path) -> None:
+            from filmgrammar.shots.detect import detect_shots
+
+            tell("finding shots")
+            (detect_shots(film, self.params) if detect else whole_table(film)).to_parquet(path)
+
+        def on_frame(time_s: float) -> None:
+            starts.append(time_s)
+            if len(starts) % 100 == 1:
+                tell(f"making a preview, {time_s / end_s:.0%}")
+
+        def write_times(path: Path) -> None:
+            np.save(path, np.array([*starts, end_s]) if starts else frame_times(film.path))
+
+        key = key_of("review shots", digest, detect, self._shots_version)
+        table = read_table(remembered(key, write_shots, suffix=".parquet")[0])
+        end_s = float(table["end_s"].iloc[-1])
+        key = key_of("preview", digest, self._preview_version)
+        preview, _ = remembered(key, lambda p: write_preview(film.path, p, on_frame), suffix=".mp4")
+        times = np.load(remembered(key_of("times", key), write_times, suffix=".npy")[0])
+        warning = next(iter(table["warning"].dropna()), None)
+        return Reel(film, digest, info, times, boundaries_of(table), preview, warning)
