@@ -1,0 +1,1 @@
+"""Adapts DINOv2 to see framing, from stills and photographs. It sees no labelled film."""

@@ -1,0 +1,74 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from filmgrammar.classes import SCALES
+from filmgrammar.modalities.features import FeatureEncoder, feature_size
+from filmgrammar.network.checkpoint import load_model
+from filmgrammar.network.scale_branch import ScaleBranch
+from filmgrammar.params.features import FeaturesParams
+from filmgrammar.render.figures import draw_figure
+from filmgrammar.weightfile import shipped
+from recipes.features import pictures, staging, views
+from recipes.ordered import ordered_loss
+from recipes.scale.head import as_network
+
+
+@pytest.mark.parametrize("encoder", ["dinov2", "resnet50"])
+def test_the_branch_takes_any_number_of_frames(encoder):
+    params = FeaturesParams(encoder=encoder)
+    branch = ScaleBranch(params)
+    one = torch.rand(2, 1, feature_size(params), generator=torch.manual_seed(0)).half()
+    assert branch(one).shape == (2, branch.width)
+    torch.testing.assert_close(branch(one.expand(-1, 5, -1)), branch(one))
+    assert branch(torch.zeros_like(one)).isfinite().all()
+
+
+def test_the_shipped_model_follows_a_figure_from_near_to_far():
+    rng = np.random.default_rng(7)
+    figure, sky = draw_figure(rng).rgba, np.full((90, 160, 3), 190, np.uint8)
+    sky[60:] = 110
+    encode, (network, _) = FeatureEncoder(FeaturesParams()), load_model(shipped("scale"), "scale")
+    found = []
+    for heads in (1.3, 2.4, 4.5, 11):
+        features = torch.from_numpy(encode(staging.staged(rng, sky, figure, heads)[None]))
+        found.append(SCALES[network.probabilities({"features": features[None]}).argmax()])
+    assert found == ["CU", "MCU", "MS", "LS"]
+
+
+def test_the_linear_head_is_kept_exactly_in_two_layers():
+    torch.manual_seed(0)
+    branch = ScaleBranch(FeaturesParams())
+    weight, bias = torch.randn(len(SCALES), branch.width), torch.randn(len(SCALES))
+    features = torch.rand(4, 3, branch.width)
+    found = as_network(weight, bias)({"features": features})
+    torch.testing.assert_close(found, branch(features) @ weight.T + bias, atol=1e-4, rtol=1e-4)
+
+
+def test_a_far_miss_costs_more_than_a_near_one():
+    guesses = 4 * torch.eye(6)[[2, 3, 5]]
+    right, near, far = ordered_loss(guesses, torch.eye(6)[[2, 2, 2]])
+    assert right < near < far
+
+
+def test_a_label_on_a_border_is_shared_and_others_are_not():
+    assert views.target_of(views.HEADS[5])[2:4] == pytest.approx([0.5, 0.5], abs=0.01)
+    for place in range(len(SCALES)):
+        assert views.target_of(views.HEADS[2 * place])[place] > 0.9
+
+
+def test_a_tighter_crop_has_a_closer_label():
+    item = pictures.Labelled(np.zeros((200, 300, 3), np.uint8), 3.0, Path("stills/a/b.jpg"))
+    rng = np.random.default_rng(0)
+    crops = sorted((views.cropped(rng, item) for _ in range(200)), key=lambda crop: len(crop[0]))
+    assert [SCALES[crops[end][1].argmax()] for end in (0, -1)] == ["MCU", "MS"]
+
+
+def test_the_encoder_has_labels_for_no_film_and_no_held_out_still():
+    labels = pd.read_csv(Path(pictures.__file__).with_name("labels.csv"))
+    assert labels.file.is_unique
+    assert labels.file.str.match(r"stills/(cinemanet|hoha)/|masks/(coco|voc2007|duts)/").all()
+    assert set(labels.scale.dropna().map(pictures.place_of)) == set(np.arange(11) / 2)
