@@ -31,7 +31,8 @@ NTSC = Fraction(30000, 1001)
         TOP + "0,1.5,CU,push\n1.5,75,MS,",
         "\ufeffstart;end;scale;movement\r\n0;1,5;CU;push\r\n1,5;75;MS;\r\n",
         'start,end,scale,movement\r0,"1,5",CU,push\r"1,5",75,MS\r',
-        "Camera Movement\tEnd (s)\tShot Size\tSTART\nZoom In\t1.5\tclose-up\t0\n-\t75 s\tMedium Shot\t1.5",
+        "Camera Movement\tEnd (s)\tShot Size\tSTART\n"
+        "Zoom In\t1.5\tclose-up\t0\n-\t75 s\tMedium Shot\t1.5",
         "Vertigo, reel 1; by Anna\n\n Start , End ,Scale,Movement,notes\n,,,,\n"
         ' 0 , 1.5 , cu , PUSH ,"two\nlines"\n\n# a remark\n1.5,75,MS,n/a,\n,,,,the end\n',
         "sep=;\nstart;end;scale;movement\n1,5;1:15;MS;\n0:00;00:00:01,500;CU;push",
@@ -43,6 +44,10 @@ NTSC = Fraction(30000, 1001)
 )
 def test_files_as_people_type_them(read, text):
     assert read(text) == ROWS
+
+
+def test_thousands_that_cannot_be_decimals(read):
+    assert read(TOP + '11.760,"1,200.5",CU,') == [(11.76, 1200.5, "CU", "")]
 
 
 def test_a_workbook_with_times_as_a_spreadsheet_stores_them(read, tmp_path):

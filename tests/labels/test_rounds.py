@@ -39,11 +39,12 @@ def test_only_what_is_settled_is_read(settled, decided, anna, ben, stands):
 
 def test_one_dissenting_round_of_three_unsettles(settled, capsys):
     assert settled(a="0,2,CU", b="0,2,CU", c="0,2,MS")["scale"].isna().all()
-    assert "1 shots wait for `filmgrammar review --settle`" in capsys.readouterr().err
+    assert "1 shot(s) are not settled (rounds differ)" in capsys.readouterr().err
 
 
-def test_rounds_that_had_different_boundaries(settled):
+def test_rounds_that_had_different_boundaries(settled, capsys):
     labels = settled(anna="0,2,CU\n2,4,MS", ben="0,2.1,CU\n2.1,4,MS").dropna(subset="scale")
+    assert not capsys.readouterr().err
     assert labels[["start_s", "end_s", "scale"]].to_numpy().tolist() == [
         [0, 2, "CU"],
         [2.1, 4, "MS"],

@@ -54,7 +54,8 @@ def _read_rows(path: Path, names: Sequence[str]) -> dict[str, dict[str, str]]:
     """The fields of each film, and of each folder under its name and a slash."""
     films, folders = FilmNames(names), {folder for name in names for folder in _folders(name)}
     given: dict[str, dict[str, str]] = defaultdict(dict)
-    lines, problems = {}, Problems()
+    lines: dict[tuple[str, str], int] = {}
+    problems = Problems()
     for sheet in read_sheets(path, HEADER):
         for row in sheet.records():
             try:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -118,7 +118,7 @@ def rows_by_film(
     for row in sheet.records():
         if any(sheet.cell(row, column) for column in telling):
             typed[sheet.cell(row, "film")].append(row)
-    by_film = defaultdict(list)
+    by_film: dict[str, list[Row]] = defaultdict(list)
     for name, rows in typed.items():
         try:
             if not name and len(typed) > 1 and not films.names.candidates(named):
@@ -149,7 +149,7 @@ class Times:
     ) -> None:
         self.sheet, self.rows, self.clock = sheet, rows, clock
         texts = [sheet.cell(row, column) for row in rows for column in ("start", "end")]
-        self.marks = {mark for text in texts for mark in ".," if mark in text and ":" not in text}
+        self.marks = Counter(mark for text in texts if (mark := _decimal_mark(text)))
         self.origin = first_timecode or self._origin(rows)
         self.first_frame, self.end_included = 0, False
         if not in_seconds(sheet.columns):
@@ -170,7 +170,7 @@ class Times:
         """A start or an end, written so that it reads back beside this file's other times."""
         cells = {}
         if in_seconds(self.sheet.columns):
-            comma = self.marks == {","} or (not self.marks and self.sheet.separator == ";")
+            comma = self.marks.keys() == {","} or (not self.marks and self.sheet.separator == ";")
             mixed = len(self.marks) > 1
             text = seconds_to_clock(seconds) if mixed else f"{seconds:.3f}"
             cells[side] = text.replace(".", ",") if comma else text
@@ -191,7 +191,7 @@ class Times:
                 raise ValueError(f"the {name} is missing. Fill it in, or remove the row")
         start_s = read(texts[0], False)
         if texts[1].casefold() == FILM_END:
-            end_s = self.clock.end_s if self.clock else math.inf
+            end_s = self._film_end_s(start_s)
         else:
             end_s = read(texts[1], True)
         if end_s <= start_s:
@@ -201,12 +201,20 @@ class Times:
             raise ValueError(f"{past}. {_advice(texts[1])}")
         return start_s, end_s
 
+    def _film_end_s(self, start_s: float) -> float:
+        """The stated end will do, and spares a set of clips from being decoded to be checked."""
+        if self.clock is None:
+            return math.inf
+        stated_s = self.clock.stated_end_s or 0
+        return stated_s if stated_s > start_s else self.clock.end_s
+
     def _seconds(self, text: str, is_end: bool) -> float:
         if is_timecode(text):
             return self._needed_clock().since(self.origin, text)
         if ":" in text:
             return clock_to_seconds(text)
-        if len(self.marks) > 1 and _may_be_thousands(text):
+        is_usual = self.marks[_decimal_mark(text)] * 2 > self.marks.total()
+        if not is_usual and _may_be_thousands(text):
             raise ValueError(
                 f'"{text}" may hold decimals or thousands, as the file has both points and '
                 "commas. Use one decimal mark, and nothing between thousands"
@@ -261,6 +269,10 @@ def read_seconds(text: str) -> float:
     if not re.fullmatch(r"\+?(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?", number):
         raise ValueError(f'"{text}" is not a time. Write 75.5, 1:15.5 or 00:01:15:12')
     return float(number.replace(",", "."))
+
+
+def _decimal_mark(text: str) -> str:
+    return "" if ":" in text else re.sub(r"[^.,]", "", text)[-1:]
 
 
 def _may_be_thousands(text: str) -> bool:

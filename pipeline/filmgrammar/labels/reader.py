@@ -67,7 +67,8 @@ def read_labels(
     if rounds:
         labels, waiting = merge_rounds(labels, rounds)
         for reason, count in Counter(waiting).items():
-            say(f"{path}: {count} shots wait for `filmgrammar review --settle` ({reason}).")
+            advice = "Use `filmgrammar review --settle`."
+            say(f"{path}: {count} shot(s) are not settled ({reason}). {advice}")
     return labels_table(labels)
 
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from filmgrammar.classes import TASKS
 from filmgrammar.labels.label import Label, Verdict
+from filmgrammar.labels.match import IGNORED
 from filmgrammar.labels.ranges import ROUNDING_S
 
 UNSETTLED = "rounds differ"
@@ -54,10 +55,12 @@ def merge_rounds(
         for start_s, end_s, covering in _pieces(sources):
             said = [label.verdict if label else Verdict() for label in covering]
             verdict, open_tasks = settle(said[0], said[1:])
-            if open_tasks:
-                waiting.append(UNSETTLED if UNSETTLED in open_tasks.values() else ONE_ROUND)
+            reason = UNSETTLED if UNSETTLED in open_tasks.values() else ONE_ROUND
+            shortest_s = min(label.end_s - label.start_s for label in covering if label)
+            if open_tasks and end_s - start_s >= IGNORED * shortest_s:  # not a mended boundary
+                waiting.append(reason)
             first = next(label for label in covering if label)
-            verdict = verdict or Verdict(left_out=waiting[-1])
+            verdict = verdict or Verdict(left_out=reason)
             piece = replace(first, start_s=start_s, end_s=end_s, verdict=verdict)
             if merged and merged[-1].place is piece.place and merged[-1].verdict == verdict:
                 piece = replace(piece, start_s=merged.pop().start_s)

@@ -11,12 +11,12 @@ from filmgrammar.params.section import Section
 class LabelsParams(Section):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    scale: tuple[str, ...] = Field(SCALES, min_length=2)  # from nearest to farthest
-    movement: tuple[str, ...] = Field(MOVEMENTS, min_length=2)
+    scale: tuple[str, ...] = Field(default=SCALES, min_length=2)  # from nearest to farthest
+    movement: tuple[str, ...] = Field(default=MOVEMENTS, min_length=2)
     # Word to class, or to null for "not labelled". A task's name holds words for that task alone.
     aliases: dict[str, str | dict[str, str | None] | None] = Field(default_factory=dict)
     # The first picture's timecode in label files, where it is not the film's own.
-    first_timecode: str | None = Field(None, pattern=r"^\d\d:\d\d:\d\d[:;]\d\d$")
+    first_timecode: str | None = Field(default=None, pattern=r"^\d\d:\d\d:\d\d[:;]\d\d$")
 
     def classes(self, task: Task) -> tuple[str, ...]:
         return self.scale if task == "scale" else self.movement

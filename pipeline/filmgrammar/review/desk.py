@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 from filelock import FileLock
 
@@ -21,6 +22,7 @@ from filmgrammar.review.reel import Frames, Reel
 from filmgrammar.review.setup import Setup
 from filmgrammar.review.store import LabelStore
 from filmgrammar.shots.edits import (
+    FOR_FOLDER,
     Boundaries,
     edits_file,
     own_edits_file,
@@ -58,7 +60,8 @@ class Desk:
         self.lock = threading.RLock()
         self._clocks: dict[str, Clock] = {}
         self._names = [*self.status, *setup.other_names]
-        self._boundaries: dict[str, tuple[Stamp, Boundaries]] = {}
+        self._boundaries: dict[str, Boundaries] = {}
+        self._edits_stamps: dict[Path, Stamp] = {}
         self.store = LabelStore(setup.target, setup.classes, self._names, self._clocks)
         self.rounds: dict[str, LabelStore] = {}  # only the leader ever reads other rounds
         state = cache_folder() / "review"
@@ -79,8 +82,8 @@ class Desk:
             self.status[reel.film.name] = "ready"
             self.touch(reel.film.name)
 
-    def refresh(self, *, edits: bool = True) -> set[str]:
-        """Notice what other tabs, processes and programs have written."""
+    def refresh(self) -> set[str]:
+        """Notice what other processes and programs have written, and to which films."""
         with self.lock:
             folders = round_folders(self.setup.labels) if self.setup.settle else {}
             changed = set(self.status) if folders.keys() != self.rounds.keys() else set()
@@ -91,25 +94,32 @@ class Desk:
             }
             for store in (self.store, *self.rounds.values()):
                 changed |= store.refresh()
-            for film, (stamp, _) in list(self._boundaries.items()) if edits else ():
-                if stamp != stamp_of(edits_file(self.setup.edits, film)):
-                    del self._boundaries[film]
-                    changed.add(film)
-                    self.mended.set()
+            changed |= self._refresh_edits()
             for film in changed & self.reels.keys():
                 self.touch(film)
             return changed
 
+    def _refresh_edits(self) -> set[str]:
+        was = self._edits_stamps
+        now = self._edits_stamps = {p: stamp_of(p) for p in self.setup.edits.rglob("[!.]*.csv")}
+        if now == was:
+            return set()
+        paths = {path for path, _ in was.items() ^ now.items()}
+        shared = any(path.name == FOR_FOLDER for path in paths)
+        films = {f for f in self.status if shared or own_edits_file(self.setup.edits, f) in paths}
+        for film in films:
+            self._boundaries.pop(film, None)
+        self.mended.set()
+        return films
+
     def boundaries(self, reel: Reel) -> Boundaries:
-        path, film = edits_file(self.setup.edits, reel.film.name), reel.film.name
+        film = reel.film.name
         with self.lock:
-            stamp, boundaries = self._boundaries.get(film, (None, {}))
-            if not boundaries or stamp != stamp_of(path):
-                stamp = stamp_of(path)
-                self._boundaries[film] = stamp, {}  # so that a mended file is noticed
-                boundaries = read_edits(path).within(reel.frames, path).applied(reel.detected)
-                self._boundaries[film] = stamp, boundaries
-            return boundaries
+            if film not in self._boundaries:
+                path = edits_file(self.setup.edits, film)
+                edits = read_edits(path).within(reel.frames, path)
+                self._boundaries[film] = edits.applied(reel.detected)
+            return self._boundaries[film]
 
     def shots(self, reel: Reel) -> list[Frames]:
         return list(pairwise([*self.boundaries(reel), reel.frames]))
@@ -153,9 +163,7 @@ class Desk:
             edits = read_edits(edits_file(self.setup.edits, film))
             edits = edits.leading_to(wanted, reel.detected)
             write_edits(own_edits_file(self.setup.edits, film), edits)
-            self.boundaries(reel)
-            self.touch(film)
-            self.mended.set()
+            self.refresh()
 
     def undone(self, film: str) -> list[tuple[Span, Verdict]]:
         return self.journal.undone(film, self.store.coverage(film))
@@ -193,4 +201,4 @@ class Desk:
     @contextmanager
     def _writing(self) -> Iterator[set[str]]:
         with self.lock, self._file_lock:
-            yield self.refresh(edits=False)
+            yield self.refresh()

@@ -1,5 +1,6 @@
 """Making films ready in the background, so that work can begin on the first of them."""
 
+import traceback
 from functools import partial
 
 from filmgrammar.errors import InputError
@@ -18,10 +19,9 @@ def prepare_films(desk: Desk) -> None:
             tell("reading")
             only = read_edits(edits_file(desk.setup.edits, film.name)).only
             reel = maker.make(film, detect=not only, tell=tell)
-        except (InputError, OSError) as error:
-            desk.notes[film.name] = str(error)
+        except Exception as error:
+            desk.notes[film.name] = _reported(error)
             tell("failed")
-            say(f"error: {error}")
             continue
         if reel.warning:
             desk.notes[film.name] = f"{film.path}: {reel.warning}."
@@ -46,9 +46,18 @@ def _guess(desk: Desk, reel: Reel) -> None:
         if desk.setup.guesser is None or all(shot in reel.guesses for shot in shots):
             return
         reel.guess(shots, desk.setup.guesser)
-    except (InputError, OSError) as error:
-        desk.notes[reel.film.name] = f"No guesses: {error}"
+    except Exception as error:
+        desk.notes[reel.film.name] = f"No guesses: {_reported(error)}"
     desk.touch(reel.film.name)
+
+
+def _reported(error: Exception) -> str:
+    """Whatever goes wrong in this thread must reach the page, which would else wait for ever."""
+    if isinstance(error, InputError | OSError):
+        say(f"error: {error}")
+        return str(error)
+    traceback.print_exception(error)
+    return f"{error!r}. The terminal has the details."
 
 
 def _tell(desk: Desk, film: str, status: str) -> None:

@@ -24,9 +24,10 @@ def write_preview(film: Path, path: Path, on_frame: Callable[[float], None]) -> 
         settings = {"crf": "25", "preset": "superfast", "tune": "fastdecode"}
         settings["x264-params"] = f"keyint={CHUNK}:min-keyint={CHUNK}:scenecut=0:bframes=0"
         stream = container.add_stream("libx264", 1 / _TICK, dict(settings))
+        encoder = stream.codec_context
         for index, time_s, rgb in read_pictures(film, long_side=LONG_SIDE):
             if index == 0:
-                stream.height, stream.width = (side + side % 2 for side in rgb.shape[:2])
+                encoder.height, encoder.width = (side + side % 2 for side in rgb.shape[:2])
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(rgb))
             frame.pts, frame.time_base = index, _TICK
             container.mux(stream.encode(frame))
@@ -50,10 +51,11 @@ def _frames(path: Path, wanted: Iterable[int], long_side: int) -> list[np.ndarra
     pictures: list[np.ndarray] = []
     with av.open(f"file:{path}", format="mp4") as container:
         stream = container.streams.video[0]
-        stream.codec_context.thread_count = 1
+        decoder = stream.codec_context
+        decoder.thread_count = 1
         step = _TICK / Fraction(stream.time_base.numerator, stream.time_base.denominator)
-        scale = min(1, long_side / max(stream.width, stream.height))
-        size = max(1, round(stream.width * scale)), max(1, round(stream.height * scale))
+        scale = min(1, long_side / max(decoder.width, decoder.height))
+        size = max(1, round(decoder.width * scale)), max(1, round(decoder.height * scale))
         convert, at = av.video.reformatter.VideoReformatter(), -1
         for number in wanted:
             if at < 0 or number // CHUNK > at // CHUNK:

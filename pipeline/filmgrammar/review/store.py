@@ -33,6 +33,7 @@ class LabelStore:
         self._reader = LabelReader(params, self.films)
         self._documents: dict[Path, Document] = {}
         self._labels: dict[str, list[Label]] = {}  # by time, rows that say nothing included
+        self._coverage: dict[str, Coverage] = {}
         self._times: dict[tuple[str, Path], Times] = {}
 
     def refresh(self) -> set[str]:
@@ -53,11 +54,15 @@ class LabelStore:
         return touched
 
     def coverage(self, film: str) -> Coverage:
-        return Coverage((x.start_s, x.end_s, x.verdict) for x in self._read(film) if x.verdict)
+        if film not in self._labels or film not in self._coverage:
+            said = [(x.start_s, x.end_s, x.verdict) for x in self._read(film) if x.verdict]
+            self._coverage[film] = Coverage(said)
+        return self._coverage[film]
 
     def write(self, film: str, changes: Sequence[tuple[float, float, Verdict]]) -> None:
         """Make each range say just this. When it returns, the files on disk say so too."""
         labels = self._read(film)
+        self._coverage.pop(film, None)
         try:
             touched = {d for change in changes for d in self._relabel(film, labels, *change)}
             for document in touched:

@@ -31,7 +31,13 @@ def read_timeline_file(path: Path, clock: Clock, first_timecode: str | None) -> 
     content = read_bytes(path)
     if path.suffix.lower() == ".edl":
         # Clip names may be in any encoding, and none of them is needed.
-        tracks = [_edl_clips(path, content.decode("ascii", "ignore"), clock, first_timecode)]
+        text = content.decode("ascii", "ignore")
+        try:
+            tracks = [_edl_clips(path, text, clock, first_timecode)]
+        except ValueError as cause:
+            raise InputError(
+                f"{path}: {cause}. Check the timecode that the film starts at."
+            ) from cause
     else:
         tracks = _otio_tracks(path, as_text(path, content))
     if not any(tracks):
@@ -62,10 +68,17 @@ def _boundaries(track: list[Clip], clock: Clock) -> dict[int, str]:
     return {clock.frame_at(reached_s): "cut"} | boundaries if track else {}
 
 
-def _edl_clips(path: Path, text: str, clock: Clock, first_timecode: str | None) -> list[Clip]:
+def _edl_events(path: Path, text: str, clock: Clock) -> list[tuple[re.Match[str], str, str]]:
+    """The video events, each with its record timecodes."""
     # The first FCM line is about the timeline. Later ones are about single sources.
     mode = re.search(r"^\s*FCM:\s*(\w+)", text, re.MULTILINE | re.IGNORECASE)
     mark = ";" if mode and mode[1].upper() == "DROP" else ":"
+
+    def checked(typed: str) -> str:
+        timecode = f"{typed[:8]}{';' if typed[8] in ';,' else mark}{typed[9:]}"
+        timecode_to_frames(timecode, clock.rate)
+        return timecode
+
     events, problems = [], Problems()
     for line, row in enumerate(text.splitlines(), 1):
         event = _EVENT.match(row := row.strip()[:300])
@@ -73,14 +86,15 @@ def _edl_clips(path: Path, text: str, clock: Clock, first_timecode: str | None) 
             if event is None and re.match(rf"\d+\s.*(?:{_TC})", row):
                 raise ValueError("not a CMX 3600 event with four timecodes. Export the EDL again")
             if event and re.search("[VB]", event["track"]) and not _is_key(event):
-                ends = [f"{t[:8]}{';' if t[8] in ';,' else mark}{t[9:]}" for t in _ends(event)]
-                for timecode in ends:
-                    timecode_to_frames(timecode, clock.rate)
-                events.append((event, *ends))
+                events.append((event, checked(event["start"]), checked(event["end"])))
         except ValueError as cause:
             problems.add(path, line, cause)
     problems.check()
-    if not events:
+    return events
+
+
+def _edl_clips(path: Path, text: str, clock: Clock, first_timecode: str | None) -> list[Clip]:
+    if not (events := _edl_events(path, text, clock)):
         return []
     origin = first_timecode or _origin([(start, end) for _, start, end in events], clock)
     clips, from_black = [], False
@@ -94,10 +108,6 @@ def _edl_clips(path: Path, text: str, clock: Clock, first_timecode: str | None) 
             clips.append(clip)
         from_black = black
     return clips
-
-
-def _ends(event: re.Match[str]) -> tuple[str, str]:
-    return event["start"], event["end"]
 
 
 def _is_key(event: re.Match[str]) -> bool:

@@ -57,7 +57,7 @@ export async function accept() {
   const shot = current();
   const after = accepted(shot);
   if (describe(after) !== describe(shot.label)) await label([[shot, after]]);
-  else if (!isDone(shot) && !describe(after)) return say("Nothing to accept. Choose a class, or go on with →.");
+  else say(isDone(shot) ? `Kept shot ${shot.number}.` : `Skipped shot ${shot.number}.`);
   advance();
 }
 

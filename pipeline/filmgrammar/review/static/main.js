@@ -83,19 +83,18 @@ function redraw() {
   else showShot();
   const done = list.shots.filter(isDone).length;
   $("count").textContent = `${done} of ${list.shots.length} ${study.settle ? "settled" : "done"}`;
-  const canvas = $("overview");
-  canvas.width = Math.min(list.shots.length, 4096) || 1;
-  const pen = canvas.getContext("2d");
-  const paint = (colour, at, width = 1) => {
+  const { width } = $("overview");
+  const pen = $("overview").getContext("2d");
+  const paint = (colour, at, across = 1) => {
     pen.fillStyle = colour;
-    pen.fillRect(at, 0, width, 1);
+    pen.fillRect(at, 0, across, 1);
   };
-  const scale = canvas.width / list.shots.length;
-  for (let x = 0; x < canvas.width; x++) {
+  const scale = width / list.shots.length;
+  for (let x = 0; x < width; x++) {
     const shot = list.shots[Math.floor(x / scale)];
     paint(!shot || !isDone(shot) ? "#272a30" : shot.label.left_out ? "#7b818c" : "#4a8fd1", x);
   }
-  if (current()) paint("#fff", Math.floor(list.at * scale), Math.ceil(canvas.width / 500));
+  if (current()) paint("#fff", Math.floor((list.at + 0.5) * scale) - 1, 3);
 }
 
 function showFilmStates() {
@@ -112,7 +111,7 @@ function showFilmStates() {
     banner("notes", notes, { note: true, buttons: { Close } });
   }
   const undone = all.reduce((sum, film) => sum + (film.undone ?? 0), 0);
-  const text = `${undone} label${undone > 1 ? "s" : ""} made here went missing when another program saved the file.`;
+  const text = `${undone} of the labels made here went missing. Did a spreadsheet save an older copy of the file?`;
   const answer = (restore) => () => submit({ do: "restore", restore });
   const buttons = { "Put them back": answer(true), "Keep the file as it is": answer(false) };
   banner("undone", undone ? text : "", { note: true, buttons });

@@ -63,7 +63,8 @@ export function showShot() {
   const offer = describe(accepted(shot));
   const offered = offer !== describe(shot.label);
   $("accept").className = offered ? "ready" : "";
-  $("accept").lastChild.textContent = offered ? `Accept ${offer}` : offer ? `Keep ${offer}` : "Choose a class below";
+  $("accept").lastChild.textContent = offered ? `Accept ${offer}` : isDone(shot) ? `Keep ${offer}` : "Skip, or choose below";
+  $("tip").hidden = !study.guessing || tasks().length < 2;
   if (shot.votes) showVotes(shot);
   showNeighbours();
   preload(list.shots.slice(list.at + 1, list.at + 4));
@@ -112,11 +113,11 @@ function showNeighbours() {
 }
 
 export function showAgreement(figures) {
-  const row = (tag, ...cells) => el("tr", {}, ...cells.map((text) => el(tag, {}, `${text}`)));
-  const rows = figures.map((f) =>
-    row("td", `${f.rounds.join(", ")}: ${f.task}`, f.shots, percent(f.agreement), f.kappa?.toFixed(2) ?? "–"),
-  );
-  const table = el("table", {}, row("th", "rounds", "shots", "agree", "Cohen’s κ"), ...rows);
-  $("agreement").replaceChildren(el("h2", {}, "Agreement"), rows.length ? table : "No shot is in two rounds yet.");
+  const lines = figures.map(({ rounds, task, shots, agreement, kappa }) => {
+    const [share, index] = [percent(agreement), kappa?.toFixed(2) ?? "–"].map((t) => el("b", {}, t));
+    const who = `${rounds.join(" and ")} agree on `;
+    return el("span", {}, who, share, ` of ${shots} ${task}s, Cohen’s κ `, index);
+  });
+  $("agreement").replaceChildren(...(lines.length ? lines : ["No shot is in two rounds yet."]));
   $("agreement").hidden = false;
 }
