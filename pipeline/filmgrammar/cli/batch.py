@@ -7,13 +7,15 @@ from pathlib import Path
 import pandas as pd
 
 from filmgrammar.errors import InputError
-from filmgrammar.exports.tables import csv_text
 from filmgrammar.exports.write import check_outputs, write_table
 from filmgrammar.progress import say, track
 from filmgrammar.shots.table import warnings_of
 from filmgrammar.video.discover import Film
 
-SHOWN = ["film", "shot", "start_s", "end_s", "transition", "kind", "scale", "movement", "direction"]
+SHOWN = [
+    *("film", "shot", "start_frame", "start_s", "end_s", "transition", "kind"),
+    *("scale", "scale_confidence", "movement", "movement_confidence", "direction", "speed"),
+]
 
 
 def run_batch(
@@ -22,6 +24,7 @@ def run_batch(
     outputs: Sequence[Path],
     *,
     other_inputs: Sequence[Path] = (),
+    summary: Callable[[pd.DataFrame], str] | None = None,
 ) -> None:
     """Write the films' tables as one to each output, or print it if there is none.
 
@@ -41,7 +44,10 @@ def run_batch(
                 say(warning)
     try:
         if tables:
-            _deliver(pd.concat(tables, ignore_index=True), outputs)
+            table = pd.concat(tables, ignore_index=True)
+            _deliver(table, outputs)
+            if summary:
+                say(summary(table))
     finally:
         for failure in failures:
             say(f"error: {failure}")
@@ -55,10 +61,7 @@ def _deliver(table: pd.DataFrame, outputs: Sequence[Path]) -> None:
     for path in outputs:
         write_table(table, path)
         say(f"{path}: {len(table)} shot(s) of {table['film'].nunique()} film(s)")
-    if outputs:
-        return
-    if sys.stdout.isatty():
+    if not outputs:
         shown = table[SHOWN].dropna(axis="columns", how="all")
-        print(shown.to_string(index=False, na_rep="", float_format="{:.2f}".format))
-    else:
-        sys.stdout.write(csv_text(table))
+        shown = shown.rename(columns=lambda name: "conf." if "confidence" in name else name)
+        print(shown.to_string(index=False, na_rep="", float_format="{:.2f}".format), flush=True)

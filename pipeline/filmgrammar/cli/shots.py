@@ -31,6 +31,9 @@ def shots(
         float | None, typer.Option(help="The detector's threshold. Lower finds more shots.")
     ] = None,
     min_frames: Annotated[int | None, typer.Option(help="The shortest shot, in frames.")] = None,
+    every_frame: Annotated[
+        bool, typer.Option("--every-frame", help="Decode all frames of large H.264 and HEVC films.")
+    ] = False,
 ) -> None:
     """Find where each shot begins, and whether by a cut, a dissolve or a fade.
 
@@ -45,9 +48,12 @@ def shots(
     from filmgrammar.video.discover import find_films
 
     given = {"detector": detector, "threshold": threshold, "min_frames": min_frames}
+    given["every_frame"] = every_frame
     try:
         params = ShotsParams.model_validate({k: v for k, v in given.items() if v is not None})
     except ValidationError as error:
         fault = error.errors()[0]
-        raise InputError(f"--{fault['loc'][0]}: {fault['msg']}.".replace("_", "-")) from error
-    run_batch(find_films(paths), partial(detect_shots, params=params), outputs or [])
+        option = str(fault["loc"][0]).replace("_", "-")
+        raise InputError(f"--{option}: {fault['msg'].removeprefix('Value error, ')}.") from error
+    work = partial(detect_shots, params=params, show_progress=True)
+    run_batch(find_films(paths), work, outputs or [])

@@ -1,22 +1,33 @@
 """Finding a film's shots with a detector that PySceneDetect runs."""
 
-from contextlib import closing
-from itertools import pairwise
+from array import array
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from itertools import count, pairwise
+from typing import Any, cast
 
 import cv2
+import numpy as np
 import pandas as pd
 import scenedetect
+from scenedetect import SceneDetector
 
 from filmgrammar.params.shots import ShotsParams
+from filmgrammar.progress import track
+from filmgrammar.shots.cuts.detector import CutDetector
+from filmgrammar.shots.cuts.features import SIZE
+from filmgrammar.shots.cuts.pinpoint import pinpointed
 from filmgrammar.shots.stream import PictureStream
 from filmgrammar.shots.table import make_table, whole_table
 from filmgrammar.video.convert import Converter, fitted_size
 from filmgrammar.video.discover import Film
-from filmgrammar.video.probe import probe
-from filmgrammar.video.reader import FrameReader
+from filmgrammar.video.probe import VideoInfo, probe
+from filmgrammar.video.reader import FrameReader, Timeline
 
-LONG_SIDE = 256  # what PySceneDetect scales to by itself
-DETECTORS = {
+LONG_SIDE = 256  # what PySceneDetect scales to for its own detectors
+PROGRESS_FROM_S = 60
+DETECTORS: dict[str, tuple[Callable[..., SceneDetector], str]] = {  # and their threshold's name
+    "filmgrammar": (CutDetector, "threshold"),
     "adaptive": (scenedetect.AdaptiveDetector, "adaptive_threshold"),
     "content": (scenedetect.ContentDetector, "threshold"),
     "hash": (scenedetect.HashDetector, "threshold"),
@@ -25,21 +36,72 @@ DETECTORS = {
 }
 
 
-def detect_shots(film: Film, params: ShotsParams) -> pd.DataFrame:
+def detect_shots(film: Film, params: ShotsParams, *, show_progress: bool = False) -> pd.DataFrame:
     """The film's shot table, with kind and labels left empty."""
-    info = probe(film.path)
-    if params.detector == "none" or info.is_still:
+    if params.detector == "none" or (info := probe(film.path)).is_still:
         return whole_table(film)
-    size = fitted_size(info.width, info.height, LONG_SIDE)
-    reader, convert = FrameReader(info), Converter(info, size)
     build, threshold = DETECTORS[params.detector]
-    settings = {threshold: params.threshold, "min_scene_len": params.min_frames}
+    given = {threshold: params.threshold, "min_scene_len": params.min_frames}
+    settings: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+    starts, timeline = find_starts(
+        info, lambda: build(**settings), skim=not params.every_frame, show_progress=show_progress
+    )
+    ranges = list(pairwise([*starts, len(timeline.times) - 1]))
+    return make_table(film, info, timeline.times, ranges, [*starts.values()], timeline.warning)
+
+
+def find_starts(
+    info: VideoInfo,
+    new_detector: Callable[[], SceneDetector],
+    *,
+    skim: bool,
+    show_progress: bool = False,
+) -> tuple[dict[int, str], Timeline]:
+    """Each shot's first frame and how it begins, in order. Only our own detector may `skim`."""
+    detector = new_detector()
+    ours = isinstance(detector, CutDetector)
+    skim = skim and ours and info.skimmable
+    reader = FrameReader(info, rough=ours, skim=skim)
+    size = SIZE if ours else fitted_size(info.width, info.height, LONG_SIDE)
+    convert = Converter(info, size, rough=ours)
+    seen = array("q")
+
+    def pictures() -> Iterator[tuple[int, np.ndarray]]:
+        for number, time_s, frame in frames:
+            advance(time_s)
+            if skim and reader.damage.first_frame is not None:
+                return
+            seen.append(number)
+            yield number, cv2.cvtColor(convert(frame), cv2.COLOR_RGB2BGR)
+
     manager = scenedetect.SceneManager()
     manager.auto_downscale = False
-    manager.add_detector(build(**{k: v for k, v in settings.items() if v is not None}))
-    with closing(reader.frames()) as frames:
-        pictures = (cv2.cvtColor(convert(frame), cv2.COLOR_RGB2BGR) for _, _, frame in frames)
-        total = manager.detect_scenes(PictureStream(info, size, pictures))
-    starts = {0, *(start.frame_num for start, _ in manager.get_scene_list())}
-    ranges = list(pairwise(sorted({*starts, total})))
-    return make_table(film, info, reader.timeline.times, ranges, None, reader.timeline.warning)
+    manager.add_detector(detector)
+    with closing(reader.frames()) as frames, _progress(info, show_progress) as advance:
+        manager.detect_scenes(PictureStream(info, size, pictures()))
+    if skim and reader.damage.first_frame is not None:  # only a full reading can be trusted now
+        return find_starts(info, new_detector, skim=False, show_progress=show_progress)
+
+    if isinstance(detector, CutDetector):
+        starts = pinpointed(detector.transitions, seen, reader, convert)
+    else:
+        usual = "fade" if isinstance(detector, scenedetect.ThresholdDetector) else "cut"
+        starts = {start.frame_num: usual for start, _ in manager.get_scene_list()}
+    starts[0] = "cut"
+    return {frame: starts[frame] for frame in sorted(starts) if frame <= seen[-1]}, reader.timeline
+
+
+@contextmanager
+def _progress(info: VideoInfo, wanted: bool) -> Iterator[Callable[[float], None]]:
+    """Gives a function to tell how many seconds of a long film have been read."""
+    total = round(info.duration_s) if info.duration_s else None
+    seconds = track(count(), f"{info.path.name}, seconds read", total)
+    shown, told = wanted and (total is None or total > PROGRESS_FROM_S), 0
+
+    def advance(time_s: float) -> None:
+        nonlocal told
+        while shown and told < time_s:
+            told = next(seconds)
+
+    with closing(cast(Generator[int, None, None], seconds)):
+        yield advance

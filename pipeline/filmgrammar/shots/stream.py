@@ -12,22 +12,21 @@ from filmgrammar.video.probe import VideoInfo
 
 
 class PictureStream(VideoStream):
-    """Hands over BGR pictures once, in order. A position counts frames, whatever their times."""
+    """Hands over numbered BGR pictures once. A position counts frames, whatever their times."""
 
     BACKEND_NAME = "filmgrammar"
 
     def __init__(
-        self, info: VideoInfo, size: tuple[int, int], pictures: Iterator[np.ndarray]
+        self, info: VideoInfo, size: tuple[int, int], pictures: Iterator[tuple[int, np.ndarray]]
     ) -> None:
         self._info, self._size, self._pictures = info, size, pictures
         self._read = 0
 
     def read(self, decode: bool = True) -> np.ndarray | bool:
-        picture = next(self._pictures, None)
-        if picture is None:
-            return False
-        self._read += 1
-        return picture if decode else True
+        for number, picture in self._pictures:
+            self._read = number + 1
+            return picture if decode else True
+        return False
 
     def reset(self) -> None:
         raise SeekError("this stream is read once")

@@ -23,6 +23,8 @@ NOT_FILM = Disposition.attached_pic | Disposition.timed_thumbnails
 
 def check_file(path: Path) -> None:
     check_exists(path)
+    if path.is_dir():
+        raise InputError(f"{path}: a folder that can't be searched. Check its permissions.")
     if not path.is_file():
         raise InputError(f"{path}: not an ordinary file. Save the film to a file and give that.")
     if not path.stat().st_size:

@@ -54,7 +54,7 @@ def read_timeline(info: VideoInfo) -> Timeline:
     """When each frame starts, and whether the film could be read whole."""
     if info.is_still:
         return Timeline(np.array([0, float(1 / info.rate)]))
-    reader = FrameReader(info, {"skip_loop_filter": "all"})
+    reader = FrameReader(info, rough=True)
     for _ in reader.frames():
         pass
     return reader.timeline

@@ -34,7 +34,7 @@ def find_films(paths: Sequence[Path], *, stills: bool = False) -> list[Film]:
             check_exists(path)
             depths.setdefault(path, 1)
             continue
-        found = [file for file in _walk(path) if file.suffix.lower() in suffixes]
+        found = [file for file in _walk(path) if file.suffix.lower() in suffixes or file.is_dir()]
         if not found:
             raise InputError(
                 f"{path}: no films in this folder. Put video files (.mp4, .mov, .mkv, ...) in it, "
@@ -54,12 +54,13 @@ def check_exists(path: Path) -> None:
 
 
 def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Files, and folders that can't be searched, so that those are refused by name later."""
     if folder.resolve() in above:  # a link back to a folder that holds it
         return
     for entry in sorted(folder.iterdir()):
         if entry.name.startswith("."):
             continue
-        if entry.is_dir():
+        if entry.is_dir() and os.access(entry, os.R_OK | os.X_OK):
             yield from _walk(entry, (*above, folder.resolve()))
         else:
             yield entry

@@ -15,6 +15,8 @@ from filmgrammar.video.discover import STILL_SUFFIXES
 from filmgrammar.video.limits import MAX_DURATION_S, check_duration, check_size
 from filmgrammar.video.still import STILL_RATE, read_still
 
+SKIM_FROM_PIXELS = 600_000  # 720p, even when cropped to a wide screen
+
 
 @dataclass(frozen=True)
 class Orientation:
@@ -35,6 +37,8 @@ class VideoInfo:
     duration_s: float | None = None  # the header's word, which may be wrong
     is_still: bool = False
     orientation: Orientation = Orientation()
+    stored_size: tuple[int, int] = (0, 0)  # of the first picture
+    skimmable: bool = False  # frames can be left undecoded and still be counted, and it pays
 
 
 def probe(path: Path) -> VideoInfo:
@@ -46,6 +50,7 @@ def probe(path: Path) -> VideoInfo:
         check_size(path, stream.codec_context.width, stream.codec_context.height)
         frame = _first_frame(path, container, stream)
         check_size(path, frame.width, frame.height)
+        _check_colours(path, frame)
         duration_s = _duration_s(container, stream)
         if duration_s and duration_s > MAX_DURATION_S:
             _check_really_too_long(path, container, stream)
@@ -63,6 +68,8 @@ def probe(path: Path) -> VideoInfo:
             next(timecodes, None),
             duration_s,
             orientation=orientation,
+            stored_size=(frame.width, frame.height),
+            skimmable=_skimmable(container, stream, frame),
         )
 
 
@@ -74,6 +81,25 @@ def _first_frame(path: Path, container: InputContainer, stream: av.VideoStream) 
                 for frame in packet.decode():
                     return frame
     raise InputError(f"{path}: none of its pictures can be decoded. Copy or export it again.")
+
+
+def _check_colours(path: Path, frame: av.VideoFrame) -> None:
+    try:
+        frame.reformat(16, 16, "rgb24", interpolation="POINT", threads=1)
+    except (av.FFmpegError, OSError) as error:
+        raise InputError(
+            f"{path}: its colour space can't be converted to RGB. Export it as BT.709 or BT.2020."
+        ) from error
+
+
+def _skimmable(container: InputContainer, stream: av.VideoStream, frame: av.VideoFrame) -> bool:
+    """These hold one frame in each packet, stamped with its time, and can be sought exactly."""
+    return (
+        container.format.name.startswith(("mov", "matroska"))
+        and stream.codec_context.name in ("h264", "hevc")
+        and not frame.interlaced_frame
+        and frame.width * frame.height >= SKIM_FROM_PIXELS
+    )
 
 
 def _duration_s(container: InputContainer, stream: av.VideoStream) -> float | None:

@@ -1,0 +1,1 @@
+"""Our boundary detector: likeness between tiny pictures, read by a small temporal network."""

@@ -1,0 +1,98 @@
+"""The detector, on PySceneDetect's interface."""
+
+from collections import deque
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scenedetect import FrameTimecode, SceneDetector
+from threadpoolctl import ThreadpoolController
+
+from filmgrammar.shots.cuts.decide import boundaries_in, is_stirring
+from filmgrammar.shots.cuts.features import REACH, describe, shrink
+from filmgrammar.shots.cuts.network import load_network
+from filmgrammar.weightfile import shipped
+
+BATCH = 256
+LONGEST_TRANSITION = 240  # frames
+
+
+class CutDetector(SceneDetector):
+    """Finds cuts, dissolves and fades. Add it to a `scenedetect.SceneManager`.
+
+    `threshold` is a probability, and `min_scene_len` counts frames. A gradual transition is
+    reported at its middle. `transitions` says how each shot begins, by its first frame's number.
+    """
+
+    def __init__(
+        self, threshold: float = 0.5, min_scene_len: int = 2, weights: Path | None = None
+    ) -> None:
+        super().__init__()
+        self.transitions: dict[int, str] = {}
+        self._threshold, self._min_scene_len = threshold, min_scene_len
+        self._network = load_network(weights or shipped("cuts"))
+        self._context = REACH + self._network.radius
+        self._pictures: list[np.ndarray] = []
+        self._features: np.ndarray | None = None
+        self._unjudged: deque[FrameTimecode] = deque()
+        self._run: list[tuple[FrameTimecode, np.ndarray]] = []
+        self._shot_start = 0
+
+    @property
+    def event_buffer_length(self) -> int:
+        return BATCH + self._context + LONGEST_TRANSITION
+
+    def process_frame(self, timecode: FrameTimecode, frame_img: np.ndarray) -> list[FrameTimecode]:
+        picture = shrink(frame_img)
+        if not self._pictures:  # the film is taken to hold still before its start and after its end
+            self._pictures = [picture] * self._context
+            self._shot_start = timecode.frame_num
+        self._pictures.append(picture)
+        self._unjudged.append(timecode)
+        return self._judge() if len(self._pictures) >= BATCH + 2 * REACH else []
+
+    def post_process(self, timecode: FrameTimecode) -> list[FrameTimecode]:
+        if not self._pictures:
+            return []
+        self._pictures += self._pictures[-1:] * self._context
+        found = self._judge() + self._close_run()
+        self._pictures, self._features = [], None
+        return found
+
+    def _judge(self) -> list[FrameTimecode]:
+        # BLAS threads gain nothing on such small matrices, and spin on the decoder's cores.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            features = describe(np.stack(self._pictures))
+            if self._features is not None:
+                features = np.concatenate([self._features, features])
+            probabilities = self._network(features)
+        self._pictures = self._pictures[-2 * REACH :]
+        self._features = features[-2 * self._network.radius :]
+        found = []
+        stirring = is_stirring(probabilities, self._threshold)
+        for row, stirs in zip(probabilities, stirring, strict=True):
+            timecode = self._unjudged.popleft()
+            if stirs:
+                self._run.append((timecode, row))
+            if not stirs or len(self._run) == LONGEST_TRANSITION:
+                found += self._close_run()
+        return found
+
+    def _close_run(self) -> list[FrameTimecode]:
+        if not self._run:
+            return []
+        timecodes, rows = zip(*self._run, strict=True)
+        self._run = []
+        frames = np.array([timecode.frame_num for timecode in timecodes])
+        found = []
+        for place, transition in boundaries_in(frames, np.array(rows), self._threshold):
+            if frames[place] - self._shot_start >= self._min_scene_len:
+                self._shot_start = int(frames[place])
+                self.transitions[self._shot_start] = transition
+                found.append(timecodes[place])
+        return found
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

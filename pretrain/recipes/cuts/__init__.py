@@ -1,0 +1,1 @@
+"""The boundary detector, from real shots joined by rendered transitions."""
