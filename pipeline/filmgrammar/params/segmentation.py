@@ -16,7 +16,7 @@ class SegmentationArchitecture(Section):
 
 class SegmentationParams(Section):
     frames: int = Field(default=4, ge=1, le=64)
-    long_side: int = Field(default=192, ge=32, le=1024)
+    long_side: int = Field(default=224, ge=32, le=1024)
     checkpoint: str | None = None  # none: the shipped weights
     # of a checkpoint without a card
     architecture: SegmentationArchitecture = SegmentationArchitecture()

@@ -5,6 +5,8 @@ network refines them, and a third looks after small displacements. Here they wor
 and a quarter of the size, and each corrects a computed estimate instead of learning one whole.
 """
 
+from itertools import pairwise
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -46,7 +48,7 @@ def squashed(flow: Tensor, unit: float) -> Tensor:
 class EncoderDecoder(nn.Module):
     def __init__(self, inputs: int, widths: list[int], outputs: int) -> None:
         super().__init__()
-        steps = list(zip(widths, widths[1:], strict=False))
+        steps = list(pairwise(widths))
         self.enter = nn.Sequential(conv(inputs, widths[0], 1), conv(widths[0], widths[0]))
         self.down = nn.ModuleList(
             nn.Sequential(conv(fine, coarse, stride=2), conv(coarse, coarse))
@@ -135,11 +137,10 @@ class FlowNetS(nn.Module):
         self.layers = EncoderDecoder(inputs, widths, sum(self.outputs))
 
     def forward(self, first: Tensor, second: Tensor, flow: Tensor) -> Tensor:
-        seen = flow.detach()
-        warped, inside = warp(second, seen / CELL)
+        warped, inside = warp(second, flow / CELL)
         costs = cost_volume(F.normalize(first), F.normalize(warped), self.RADIUS)
         step = expected_offset(15 * costs, self.RADIUS)
-        found = run_layers(self.layers, 2 * costs, first, step, inside, *relief(seen))
+        found = run_layers(self.layers, 2 * costs, first, step, inside, *relief(flow))
         residual, share, trust, choice = found.split(self.outputs, 1)
         flow = flow + residual + share.sigmoid() * step * CELL
         return Neighbours(flow, trust_of(trust)).blend(choice)
@@ -156,12 +157,11 @@ class FlowNetSD(nn.Module):
         self.layers = EncoderDecoder(features + 13, widths, sum(self.outputs))
 
     def forward(self, first: Tensor, second: Tensor, features: Tensor, flow: Tensor) -> Tensor:
-        with torch.no_grad():
-            equations = brightness_equations(first, second, resized(flow, first.shape[-2:]), CELL)
-            own, near = (lucas_kanade(e, DAMPING) for e in (equations, window_mean(equations, 3)))
-            levels = (equations[:, [0, 2, 5]] + DAMPING / 10).log() / 3 + 2
-            clues = [squashed(own, 0.5), squashed(near, 0.3), squashed(flow, 0.5), *relief(flow)]
-            equations = equations / (1 + equations[:, 5:] * 100)
+        equations = brightness_equations(first, second, resized(flow, first.shape[-2:]), CELL)
+        own, near = (lucas_kanade(e, DAMPING) for e in (equations, window_mean(equations, 3)))
+        levels = (equations[:, [0, 2, 5]] + DAMPING / 10).log() / 3 + 2
+        clues = [squashed(own, 0.5), squashed(near, 0.3), squashed(flow, 0.5), *relief(flow)]
+        equations = equations / (1 + equations[:, 5:] * 100)
         found = run_layers(self.layers, features, levels, *clues)
         residual, weight, trust, window, choice = found.split(self.outputs, 1)
         weighted = equations[:, :5] * trust_of(weight)
@@ -196,7 +196,8 @@ class FlowNet2(nn.Module):
         red, green, blue = pictures.split(1, 1)
         greys, quarters = (0.3 * red + 0.55 * green + 0.15 * blue).chunk(2), quarter.chunk(2)
         flows = [self.large(*eighth.chunk(2))]
-        flows.append(self.refine(*quarters, resized(flows[-1], quarter.shape[-2:])))
+        # Detached, or a network would learn to offset the next one's error instead of its own.
+        flows.append(self.refine(*quarters, resized(flows[-1].detach(), quarter.shape[-2:])))
         for _ in range(self.passes):
-            flows.append(self.small(*greys, quarters[0], flows[-1]))
+            flows.append(self.small(*greys, quarters[0], flows[-1].detach()))
         return flows
