@@ -77,3 +77,15 @@ def test_the_page_stays_put_when_a_label_cannot_be_saved(
     page.keys("Space")
     expect(page.locator("#alerts")).to_be_empty()
     expect(other.locator("#count")).to_have_text("1 of 4 done")
+
+
+def test_labels_that_an_older_copy_took_away_are_offered_back(open_desk, serve, visit, tmp_path):
+    page, file = visit(serve(open_desk())), tmp_path / "labels/a.csv"
+    page.keys("Space Space")
+    file.write_text("start,end,scale,movement,note\n")
+    expect(page.locator("#alerts")).to_contain_text("2 of the labels made here went missing")
+    page.keys("ArrowLeft Shift+Digit4")
+    expect(page.locator("#alerts")).to_contain_text("1 of the labels")
+    page.get_by_text("Put them back").click()
+    expect(page.locator("#alerts")).to_be_empty()
+    assert rows(file) == ["0.000,1.000,CU,pan,", "1.000,2.000,MS,pan,"]

@@ -205,7 +205,7 @@ class Times:
         """The stated end will do, and spares a set of clips from being decoded to be checked."""
         if self.clock is None:
             return math.inf
-        stated_s = self.clock.stated_end_s or 0
+        stated_s = round(self.clock.stated_end_s or 0, 6)
         return stated_s if stated_s > start_s else self.clock.end_s
 
     def _seconds(self, text: str, is_end: bool) -> float:

@@ -57,6 +57,7 @@ class Desk:
         self.version = 1
         self.versions = dict.fromkeys(self.status, 1)  # when each film last changed
         self.mended = threading.Event()
+        self.closing = False
         self.lock = threading.RLock()
         self._clocks: dict[str, Clock] = {}
         self._names = [*self.status, *setup.other_names]

@@ -34,7 +34,7 @@ def prepare_films(desk: Desk) -> None:
 def keep_preparing(desk: Desk) -> None:
     """Prepare the films, then guess each shot that a mended boundary makes."""
     prepare_films(desk)
-    while desk.mended.wait():
+    while desk.mended.wait() and not desk.closing:
         desk.mended.clear()
         for reel in list(desk.reels.values()):
             _guess(desk, reel)
@@ -61,5 +61,7 @@ def _reported(error: Exception) -> str:
 
 
 def _tell(desk: Desk, film: str, status: str) -> None:
+    if desk.closing:
+        raise SystemExit  # ends this thread, by way of removing its half-written preview
     desk.status[film] = status
     desk.touch(film)

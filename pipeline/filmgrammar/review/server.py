@@ -166,8 +166,14 @@ def serve(setup: Setup, port: int | None, *, open_browser: bool) -> None:
     with listen(port) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(address, flush=True)
-        say(f"Labels are saved in {setup.target} as you go. Ctrl-C stops the server.")
-        threading.Thread(target=keep_preparing, args=(desk,), daemon=True).start()
+        say(f"Labels are saved in {setup.target}/ as you go. Ctrl-C stops the server.")
+        preparing = threading.Thread(target=keep_preparing, args=(desk,), daemon=True)
+        preparing.start()
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        make_server(desk).run([listener])
+        try:
+            make_server(desk).run([listener])
+        finally:
+            desk.closing = True
+            desk.mended.set()
+            preparing.join(1)

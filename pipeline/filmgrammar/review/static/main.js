@@ -153,7 +153,7 @@ function buildHeader() {
     $("class").append(...study.legend[task].map(({ name }) => option(`${task}:${name}`, name)));
   }
   $("to-grid").hidden = $("order").parentNode.hidden = !study.guessing;
-  $("status").textContent = `Labels are saved in ${study.folder} as you go.`;
+  $("status").textContent = `Labels are saved in ${study.folder}/ as you go.`;
 }
 
 function listen() {

@@ -75,7 +75,9 @@ export async function saveLabels(changes) {
   });
   answer.shots.forEach((view, at) => Object.assign(changes[at].shot, view));
   for (const [name, [was, now]] of Object.entries(answer.versions)) {
-    if (films.get(name).version === was) films.get(name).version = now;
+    // A film with missing labels is fetched again, since this may have been one of them.
+    const film = films.get(name);
+    if (film.version === was && !film.undone) film.version = now;
   }
 }
 
