@@ -6,6 +6,7 @@ look like film frames.
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -38,7 +39,7 @@ class TeacherSettings(Section):
 class Teacher:
     def __init__(self, settings: TeacherSettings) -> None:
         self.settings, self.device = settings, best_device()
-        self.backbone = timm.create_model(
+        self.backbone: Any = timm.create_model(
             settings.model, pretrained=True, img_size=16 * PATCH, dynamic_img_size=True
         )
         self.backbone.eval().to(self.device)

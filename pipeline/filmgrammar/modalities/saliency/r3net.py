@@ -1,5 +1,7 @@
 """R3Net (Deng et al., 2018) on any timm encoder, with narrow layers."""
 
+from typing import Any
+
 import timm
 from torch import Tensor, nn
 
@@ -57,7 +59,7 @@ class R3Net(nn.Module):
 
     def __init__(self, encoder: str, width: int, refinements: int, pretrained: bool = False):
         super().__init__()
-        self.encoder = timm.create_model(encoder, pretrained=pretrained, features_only=True)
+        self.encoder: Any = timm.create_model(encoder, pretrained=pretrained, features_only=True)
         strides = self.encoder.feature_info.reduction()
         self.levels = [strides.index(s) for s in LOW_LEVEL_STRIDES + HIGH_LEVEL_STRIDES]
         channels = [self.encoder.feature_info.channels()[level] for level in self.levels]
