@@ -20,9 +20,10 @@ sample:
   seed: 0
 
 shots:
-  detector: adaptive
+  detector: filmgrammar  # or PySceneDetect's adaptive, content, hash, histogram, threshold; or none
   threshold: null     # null: the detector's own default
   min_frames: null
+  every_frame: false
 
 frames:
   segments: 8         # N
@@ -40,7 +41,7 @@ flow:
 segmentation:
   checkpoint: null    # null: the shipped weights
   frames: 4
-  long_side: 192
+  long_side: 224
 
 saliency:
   checkpoint: null
@@ -75,7 +76,7 @@ train:
   tasks: [scale, movement]
   init: null          # shipped, or a folder of models, to fine-tune
   seed: 0
-  epochs: 30
+  epochs: 24
   batch_size: 16
   optimizer: adamw    # or sgd
   learning_rate: 0.002

@@ -14,5 +14,7 @@ stale = [
     if not what.startswith(MADE_BY_STAGES)
 ]
 if stale:
-    sys.exit("\n".join(["dvc.lock is out of date. Run `make repro` and commit the result.", *stale]))
+    sys.exit(
+        "\n".join(["dvc.lock is out of date. Run `make repro` and commit the result.", *stale])
+    )
 print("dvc.lock matches the code and params.")

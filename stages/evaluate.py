@@ -4,9 +4,10 @@ import json
 
 import pandas as pd
 
+from filmgrammar.dataset.copies import refuse_seen
 from filmgrammar.dataset.selection import fingerprints, labelled_shots, record_of
 from filmgrammar.errors import reported
-from filmgrammar.evaluation.answers import answers_of, refuse_seen
+from filmgrammar.evaluation.answers import answers_of
 from filmgrammar.evaluation.figures import figures, set_id
 from filmgrammar.evaluation.sheet import write_sheet
 from filmgrammar.files import whole_file

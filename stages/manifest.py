@@ -1,9 +1,9 @@
 """Hang the labels on the shots, and split the films."""
 
 import pandas as pd
-from filmgrammar.dataset.plots import write_dataset_plots
 
 from filmgrammar.dataset.manifest import build_manifest, class_counts
+from filmgrammar.dataset.plots import write_dataset_plots
 from filmgrammar.dataset.selection import labelled_shots
 from filmgrammar.dataset.splits import SPLITS
 from filmgrammar.errors import reported

@@ -37,7 +37,10 @@ def analyze(
 
     films = find_films([Path(path)], stills=whole)
     analyse = analysis(
-        films, shots=Path(shots) if shots else None, whole=whole, model=Path(model) if model else None
+        films,
+        shots=Path(shots) if shots else None,
+        whole=whole,
+        model=Path(model) if model else None,
     )
     table = pd.concat(map(analyse, films), ignore_index=True)
     for warning in warnings_of(table):

@@ -28,7 +28,7 @@ class LabelledFilm:
     records: StoredFilm  # one for each row
 
     def fingerprint(self) -> Fingerprint:
-        return fingerprint(self.records, self.shots.end_s - self.shots.start_s, most=100)
+        return fingerprint(self.records, self.shots.end_s - self.shots.start_s)
 
 
 def labelled_films(data: Path = Path("data")) -> list[LabelledFilm]:

@@ -1,6 +1,7 @@
 """What `filmgrammar analyze` and `filmgrammar.analyze` share: from options to a per-film step."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -17,18 +18,16 @@ from filmgrammar.video.discover import Film
 def analysis(
     films: Sequence[Film], *, shots: Path | None, whole: bool, model: Path | None
 ) -> Callable[[Film], pd.DataFrame]:
-    """In a study's folder, shots are found by its params and mended by its edits."""
+    """Shots are found by the params, and mended by the edits, of the current folder."""
     if shots and whole:
         raise InputError("--shots and --whole each say where the shots are. Give one of them.")
-    given = given_shots(shots, films) if shots else {}
-    params = Params() if shots or whole else Params.nearby()
+    params = Params.nearby()
+    shots_of: Callable[[Film], pd.DataFrame]
+    if shots:
+        shots_of = given_shots(shots, films, params.labels.first_timecode)
+    elif whole:
+        shots_of = whole_table
+    else:
+        shots_of = partial(edited_shots, params=params.shots, folder=params.data.edits)
     analyzer = Analyzer(model)
-
-    def analyse(film: Film) -> pd.DataFrame:
-        if whole:
-            return analyzer.label(film, whole_table(film))
-        if shots:
-            return analyzer.label(film, given[film.name])
-        return analyzer.label(film, edited_shots(film, params.shots, params.data.edits))
-
-    return analyse
+    return lambda film: analyzer.label(film, shots_of(film))

@@ -1,12 +1,12 @@
 """Knowing a film again under another name, in another encoding, or as an excerpt."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from filmgrammar.frames.choice import spread
+from filmgrammar.errors import InputError
 from filmgrammar.frames.record import Record
 
 Fingerprint = list[list[int]]  # per shot: its length and its thumbnail, in hundredths
@@ -16,9 +16,7 @@ FLAT = 3.0  # grey levels of spread, under which a thumbnail tells nothing
 SHARED = 0.5  # of the shorter film's shots
 
 
-def fingerprint(
-    records: Iterable[Record], lengths_s: Iterable[float], *, most: int | None = None
-) -> Fingerprint:
+def fingerprint(records: Iterable[Record], lengths_s: Iterable[float]) -> Fingerprint:
     shots = []
     for record, length_s in zip(records, lengths_s, strict=True):
         thumbnail = record["thumbnail"].ravel()
@@ -26,7 +24,7 @@ def fingerprint(
             thumbnail = thumbnail - thumbnail.mean()
             point = [np.log1p(length_s), *thumbnail / np.linalg.norm(thumbnail)]
             shots.append([round(100 * value) for value in point])
-    return [shots[i] for i in spread(most, len(shots))] if most and most < len(shots) else shots
+    return shots
 
 
 def copies(fingerprints: Sequence[Fingerprint]) -> list[tuple[int, int]]:
@@ -45,3 +43,19 @@ def copies(fingerprints: Sequence[Fingerprint]) -> list[tuple[int, int]]:
         if min(len(set(side)) for side in zip(*pairs, strict=True))
         >= SHARED * min(len(fingerprints[film]) for film in films)
     )
+
+
+def refuse_seen(test: Mapping[str, Fingerprint], learnt: Mapping[str, Fingerprint]) -> None:
+    """A film that shaped the starting weights would flatter them, under whatever name."""
+    names = [*test, *learnt]
+    seen = {
+        names[first]: names[second]
+        for first, second in copies([*test.values(), *learnt.values()])
+        if first < len(test) <= second
+    }
+    if seen:
+        listed = ", ".join(f"{film} (known as {learnt_as})" for film, learnt_as in seen.items())
+        raise InputError(
+            f"the model learnt from these, so they can't be test films: {listed}. "
+            "Put them under train in data.splits, or set train.init to null."
+        )

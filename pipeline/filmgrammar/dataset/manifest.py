@@ -1,5 +1,6 @@
 """The manifest: every shot with its labels and its film's split, or why it is left out."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import pandas as pd
@@ -7,10 +8,10 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from filmgrammar.classes import TASKS, Task
 from filmgrammar.dataset.copies import Fingerprint, copies, fingerprint
-from filmgrammar.dataset.matching import match_labels
 from filmgrammar.dataset.splits import SPLITS, deal
 from filmgrammar.errors import InputError
 from filmgrammar.frames.store import StoredFilm
+from filmgrammar.labels.match import match_labels
 from filmgrammar.params.manifest import ManifestParams
 from filmgrammar.progress import say
 
@@ -49,8 +50,11 @@ def _groups(films: pd.DataFrame, fingerprints: dict[str, Fingerprint]) -> pd.Ser
         for _, same in films.groupby(column):
             for film in same.index:
                 sets.merge(same.index[0], film)
-    names = list(fingerprints)
-    for first, second in copies(list(fingerprints.values())):
+    pooled = defaultdict(list)  # a source's clips are one film, whose logo alone makes no copy
+    for film, shots in fingerprints.items():
+        pooled[sets[film]] += shots
+    names = list(pooled)
+    for first, second in copies(list(pooled.values())):
         if sets.merge(names[first], names[second]):
             say(f"{names[first]} and {names[second]} show the same shots, so they share a split.")
     own_name = films.source.fillna(films.digest.str[:16])

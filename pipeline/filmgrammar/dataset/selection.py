@@ -12,6 +12,8 @@ from filmgrammar.frames.record import Record
 from filmgrammar.frames.store import StoredFilm
 from filmgrammar.study.layout import RECORD_STAGES, records_file
 
+OPEN_FILMS = 32
+
 
 def labelled_shots(manifest: pd.DataFrame, task: Task, split: str) -> pd.DataFrame:
     """The shots that a task can use in a split. There is at least one."""
@@ -28,16 +30,15 @@ def record_of(film: str, shot: int) -> Record:
     return _opened(film, os.getpid(), os.getcwd())[shot - 1]  # noqa: PTH109
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=OPEN_FILMS)
 def _opened(film: str, *_owner: object) -> StoredFilm:
     """Loader workers must not share an open file, and so its position, with their parent."""
     return StoredFilm(records_file(stage, film) for stage in RECORD_STAGES)
 
 
-def fingerprints(shots: pd.DataFrame, *, most: int | None = None) -> dict[str, Fingerprint]:
+def fingerprints(shots: pd.DataFrame) -> dict[str, Fingerprint]:
+    """One for each group, named by its first film: the clips of one source are one film."""
     return {
-        film: fingerprint(
-            (record_of(film, n) for n in own.shot), own.end_s - own.start_s, most=most
-        )
-        for film, own in shots.groupby("film")
+        own.film.iloc[0]: fingerprint(map(record_of, own.film, own.shot), own.end_s - own.start_s)
+        for _, own in shots.groupby("group")
     }

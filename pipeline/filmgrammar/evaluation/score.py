@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from filmgrammar.classes import TASKS, Task
-from filmgrammar.dataset.matching import match_labels
 from filmgrammar.errors import InputError
 from filmgrammar.evaluation.figures import figures
 from filmgrammar.labels.clock import clocks_of
+from filmgrammar.labels.match import match_labels
 from filmgrammar.labels.reader import read_labels
 from filmgrammar.params.labels import LabelsParams
 
@@ -25,12 +25,19 @@ def table_answers(table: pd.DataFrame, labels: pd.DataFrame, task: Task) -> pd.D
     return pd.DataFrame(answers).dropna(subset="label")
 
 
-def score_table(table: pd.DataFrame, path: Path, params: LabelsParams) -> dict[Task, dict[str, Any]]:
+def score_table(
+    table: pd.DataFrame, path: Path, params: LabelsParams
+) -> dict[Task, dict[str, Any]]:
     """The figures of each task that has both labels and guesses."""
     labels = read_labels(path, params, clocks_of(table), pass_over_others=True)
     scores = {}
     for task in TASKS:
         answers = table_answers(table, labels, task)
+        if foreign := sorted(set(answers.guess.dropna()) - set(params.classes(task))):
+            raise InputError(
+                f"the table's {task} class {foreign[0]} is not among labels.{task} "
+                f"({', '.join(params.classes(task))}). Analyse with the --model of these classes."
+            )
         if answers.guess.notna().any():
             scores[task] = figures(answers, task, params.classes(task))
             scores[task]["labels"] = int(labels[task].notna().sum())

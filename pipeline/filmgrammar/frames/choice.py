@@ -7,7 +7,7 @@ import numpy as np
 from filmgrammar.params.frames import FramesParams
 
 FLOW_GAP_S = 0.25  # further apart, fast moves leave too little in common
-TRACKED_STEPS = (8, 120)  # fewest, where the shot has the frames, and most
+TRACKED_STEPS = (8, 1440)  # fewest, where the shot has the frames, and most, to bound the memory
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Decoding a film once, into a record per shot."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -30,30 +30,36 @@ def extract(path: Path, shots: pd.DataFrame, params: FramesParams) -> Iterator[E
     wanted = [int(i) for start, c in zip(starts, choices, strict=True) for i in start + c.wanted]
     bars = BarFinder()
     with closing(read_pictures(path, long_side=params.long_side, wanted=wanted)) as decoded:
-        for start, choice in zip(starts, choices, strict=True):
-            pictures = {p.index - start: p for p in islice(decoded, len(choice.wanted))}
-            if len(pictures) < len(choice.wanted):
-                raise InputError(f"{path}: ends before its shots do. Was the file changed?")
-            yield shot_record(pictures, choice, bars)
+        for choice in choices:
+            try:
+                yield shot_record(islice(decoded, len(choice.wanted)), choice, bars)
+            except EOFError as error:
+                raise InputError(f"{path}: ends before its shots do. Was it changed?") from error
 
 
-def shot_record(pictures: Mapping[int, Picture], choice: Choice, bars: BarFinder) -> Entries:
-    """The record of one shot, from its wanted pictures by their number in the shot.
+def shot_record(wanted: Iterable[Picture], choice: Choice, bars: BarFinder) -> Entries:
+    """The record of one shot, from its wanted pictures in order.
 
     `candidates` and `pairs` hold slots of the kept pictures, and times count from the first.
     """
-    grey = {i: cv2.cvtColor(picture.rgb, cv2.COLOR_RGB2GRAY) for i, picture in pictures.items()}
-    kept, start_s = choice.kept, pictures[min(pictures)].time_s
+    kept, grey, colour, times = choice.kept, {}, {}, {}
+    for i, picture in zip(choice.wanted, wanted, strict=False):
+        grey[i], times[i] = cv2.cvtColor(picture.rgb, cv2.COLOR_RGB2GRAY), picture.time_s
+        if i in kept:
+            colour[i] = picture.rgb
+    if len(grey) < len(choice.wanted):
+        raise EOFError
+    start_s = min(times.values())
     average = np.mean([grey[i] for i in kept], axis=0, dtype=np.float32)
     area = bars.picture_area(average)
     peaks = np.array([resized(grey[i][area], 80).max() for i in choice.candidates.ravel()])
     return {
-        **pack_pictures(pictures[i].rgb[area] for i in kept),
-        "times": np.array([pictures[i].time_s - start_s for i in kept], np.float32),
+        **pack_pictures(colour[i][area] for i in kept),
+        "times": np.array([times[i] - start_s for i in kept], np.float32),
         "candidates": np.searchsorted(kept, choice.candidates),
         "pairs": np.searchsorted(kept, choice.pairs),
         "black": np.array(np.mean(peaks <= BLACK_PEAK) >= BLACK_SHARE),
         "thumbnail": cv2.resize(average[area], THUMBNAIL, interpolation=cv2.INTER_AREA),
-        "track_times": np.array([pictures[i].time_s - start_s for i in choice.tracked], np.float32),
+        "track_times": np.array([times[i] - start_s for i in choice.tracked], np.float32),
         **track_points([grey[i][area] for i in choice.tracked]),
     }

@@ -25,7 +25,7 @@ def track_points(pictures: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     height, width = (max(CELL, round(side * factor)) for side in pictures[0].shape)
     grid = _Grid(width, height)
     steps = len(pictures) - 1
-    ids = np.full((steps, grid.cells), -1, np.int16)
+    ids = np.full((steps, grid.cells), -1, np.int32)
     at = np.zeros((steps, grid.cells, 2), np.float32)
     shift = np.full((steps, grid.cells, 2), np.nan, np.float32)
 

@@ -12,7 +12,7 @@ class TrainParams(Section):
     tasks: tuple[Task, ...] = Field(default=TASKS, min_length=1)
     init: str | None = None  # shipped, or a folder of checkpoints
     seed: int = Field(default=0, ge=0, lt=2**32)
-    epochs: int = Field(default=30, ge=1, le=10_000)
+    epochs: int = Field(default=24, ge=1, le=10_000)
     batch_size: int = Field(default=16, ge=1, le=4096)
     optimizer: Literal["adamw", "sgd"] = "adamw"
     learning_rate: float = Field(default=0.002, gt=0, le=10)

@@ -34,20 +34,22 @@ def random_take(
     frames: int = 36,
     rate: float = 24.0,
     plain: bool = False,
+    outdoors: bool = False,
 ) -> Take:
     """Stage one shot. With a `scale`, the subject is a full figure framed to it.
 
     A `plain` take is a textbook case. Others have faint moves, smooth backgrounds, several
-    actors, and actors who cross the frame or walk up to the camera.
+    actors, and actors who cross the frame or walk up to the camera. `outdoors`, the backdrop
+    is so far off that only the ground shows the camera's travel.
     """
     movement = movement or str(rng.choice(MOVEMENTS))
     move = random_move(rng, movement, frames, rate, plain=plain)
     focal = float(move.camera.focal[frames // 2])
     stage = _Stage(rng, size, frames, rate, focal)
     far = log_uniform(rng, 2.5, 4) if plain else log_uniform(rng, 1.9, 7)
-    layers = [stage.backdrop(_pick(rng, props.backdrops), far, soft=not plain)]
-    if not plain and rng.random() < 0.45:
-        layers.append(stage.ground(_pick(rng, props.backdrops), far))
+    layers = [stage.backdrop(_pick(rng, props.backdrops), 40 if outdoors else far, soft=not plain)]
+    if outdoors or (not plain and rng.random() < 0.45):
+        layers.append(stage.ground(_pick(rng, props.backdrops), far, 0.4 if outdoors else 1))
 
     standing = []
     for _ in range(0 if plain else rng.integers(4) + (movement == "boom")):
@@ -119,10 +121,10 @@ class _Stage:
         centre = self.rng.uniform(-0.3, 0.3), self.rng.uniform(-0.1, 0.1)
         return self._upright(picture, centre, width / picture.shape[1], depth, 0.0, 0.0)
 
-    def ground(self, picture: np.ndarray, far: float) -> Layer:
+    def ground(self, picture: np.ndarray, far: float, drop: float) -> Layer:
         tile = cv2.resize(picture, (192, 96), interpolation=cv2.INTER_AREA)
         tiles = cv2.copyMakeBorder(tile, 0, 96, 0, 960, cv2.BORDER_REFLECT_101)
-        width, level = 3.0 * far, self.rng.uniform(0.35, 0.7)
+        width, level = 3.0 * far, drop * self.rng.uniform(0.35, 0.7)
         corner = (-width / 2, level, far * self.focal)
         across, down = (width / tiles.shape[1], 0, 0), (0, 0, -far * self.focal / tiles.shape[0])
         rows = (np.tile(np.array(v, float), (self.frames, 1)) for v in (corner, across, down))

@@ -1,7 +1,7 @@
 """Shots whose boundaries come from a label file, a shot table, a scene list or a timeline."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -22,32 +22,47 @@ from filmgrammar.video.probe import probe
 Spans = dict[str, list[tuple[float, float, str]]]  # by film: start, end and transition
 
 
-def given_shots(path: Path, films: Sequence[Film]) -> dict[str, pd.DataFrame]:
-    """Each film's shot table. What the file leaves uncovered becomes shots too."""
+def given_shots(
+    path: Path, films: Sequence[Film], first_timecode: str | None = None
+) -> Callable[[Film], pd.DataFrame]:
+    """The way to each film's shot table. What the file leaves uncovered becomes shots too.
+
+    A film that can't be read, or isn't listed, raises only when it is asked for.
+    """
     if not path.exists():
         raise InputError(f"{path}: no such file. Give a label file, a shot table or an edit list.")
-    clocks, read = {}, {}
+    clocks, read, faults = {}, {}, {}
     for film in track(films, "Reading frame times", len(films)):
-        info = probe(film.path)
-        read[film.name] = read_timeline(info)
-        clocks[film.name] = Clock.of_video(info, read[film.name].times)
-    found = given_boundaries(path, clocks)
-    if missing := [film.name for film in films if film.name not in found]:
-        raise InputError(
-            f"{path}: lists no shots of {', '.join(missing[:5])}. "
-            "Add rows with the film's name in a film column, or leave the film out."
-        )
-    return {
-        f.name: table_of(f, found[f.name], read[f.name].times, read[f.name].warning) for f in films
-    }
+        try:
+            info = probe(film.path)
+            read[film.name] = read_timeline(info)
+        except InputError as error:
+            faults[film.name] = error
+        else:
+            clocks[film.name] = Clock.of_video(info, read[film.name].times)
+    found = given_boundaries(path, clocks, first_timecode, alone=len(films) == 1)
+
+    def shots_of(film: Film) -> pd.DataFrame:
+        if film.name not in found:
+            raise faults.get(film.name) or InputError(
+                f"{path}: lists no shots of {film.name}. "
+                "Add rows with the film's name in a film column, or leave the film out."
+            )
+        return table_of(film, found[film.name], read[film.name].times, read[film.name].warning)
+
+    return shots_of
 
 
 def given_boundaries(
-    path: Path, clocks: Mapping[str, Clock], first_timecode: str | None = None
+    path: Path,
+    clocks: Mapping[str, Clock],
+    first_timecode: str | None = None,
+    *,
+    alone: bool = True,
 ) -> dict[str, Boundaries]:
     """The boundaries of those films that the file, or the folder of label files, speaks of."""
     films = Films(clocks, first_timecode=first_timecode, pass_over_others=True)
-    named = next(iter(clocks)) if len(clocks) == 1 else path.stem
+    named = next(iter(clocks)) if alone and len(clocks) == 1 else path.stem
     if path.suffix.lower() in timelines.SUFFIXES:
         fits = films.names.candidates(named)
         found = {f: timelines.read_timeline_file(path, clocks[f], first_timecode) for f in fits[:1]}

@@ -1,5 +1,6 @@
 """params.yaml, whole. Every stage reads all of it, so a bad param stops the first one to run."""
 
+import re
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
@@ -18,6 +19,12 @@ from filmgrammar.params.model import ModelParams
 from filmgrammar.params.sample import SampleParams
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.params.train import TrainParams
+
+
+def _is_study(path: Path) -> bool:
+    """Other DVC projects have a params.yaml too, but none with `films` in a `data` section."""
+    text = path.read_bytes() if path.is_file() else b""
+    return bool(re.search(rb"(?m)^data:.*\n(?:(?:[ #].*)?\r?\n)*? +films:", text))
 
 
 class Params(InputParams):
@@ -43,8 +50,7 @@ class Params(InputParams):
     @classmethod
     def nearby(cls, path: Path = Path("params.yaml")) -> "Params":
         """For commands: the params of the study that they are run in, or else the defaults."""
-        in_study = path.is_file() and b"films:" in path.read_bytes()  # not any DVC project's
-        return cls.load(path) if in_study else cls()
+        return cls.load(path) if _is_study(path) else cls()
 
     def blueprint(self, task: Task) -> Blueprint:
         inputs = InputParams(**{name: getattr(self, name) for name in InputParams.model_fields})

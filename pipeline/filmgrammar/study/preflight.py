@@ -25,9 +25,7 @@ def preflight(params: Params, data: DataParams, films: Sequence[Film]) -> None:
         except InputError as error:
             faults.append(str(error))
     if faults:
-        advice = (
-            f"Mend or remove these in {data.films}: skipping a film would change the split."
-        )
+        advice = f"Mend or remove these in {data.films}: skipping a film would change the split."
         raise InputError("\n".join([*faults, advice]))
 
     labels = read_labels(data.labels, params.labels, found)

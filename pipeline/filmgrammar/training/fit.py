@@ -59,7 +59,7 @@ class Lesson(lightning.LightningModule):
     def _step(self, batch: Batch, split: str) -> Tensor:
         inputs, target = batch
         logits = self.network(inputs).float()
-        self.seen[split].append((logits.detach(), target))
+        self.seen[split].append((logits.detach(), target.clone()))  # frees a worker's memory
         return self.loss(logits, target)
 
     def on_train_epoch_end(self) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from torch.utils.data import DataLoader, Dataset, Sampler
 
-from filmgrammar.dataset.selection import record_of
+from filmgrammar.dataset.selection import OPEN_FILMS, record_of
 from filmgrammar.network.blueprint import Blueprint
 from filmgrammar.network.inputs import shot_inputs
 from filmgrammar.training.augment import Inputs, augmented
@@ -34,20 +34,23 @@ class Shots(Dataset[tuple[Inputs, int]]):
 class Draws(Sampler[Draw]):
     """All chance lies here, so that the number of loader workers changes nothing."""
 
-    def __init__(self, rows: int, seed: int | None) -> None:
-        self.rows, self.seed, self.epoch = rows, seed, 0
+    def __init__(self, films: pd.Series, seed: int | None) -> None:
+        self.films, self.seed, self.epoch = pd.factorize(films)[0], seed, 0
 
     def set_epoch(self, epoch: int) -> None:
         self.epoch = epoch
 
     def __len__(self) -> int:
-        return self.rows
+        return len(self.films)
 
     def __iter__(self) -> Iterator[Draw]:
         if self.seed is None:
-            return ((row, None) for row in range(self.rows))
+            return ((row, None) for row in range(len(self)))
         rng = np.random.default_rng([self.seed, self.epoch])
-        return ((int(row), int(rng.integers(2**32))) for row in rng.permutation(self.rows))
+        # Opening a long film's records is slow, so only as many are mixed as stay open.
+        turn = rng.permutation(self.films.max() + 1)[self.films] // OPEN_FILMS
+        rows = np.lexsort((rng.random(len(self)), turn))
+        return ((int(row), int(rng.integers(2**32))) for row in rows)
 
 
 def loader(
@@ -56,5 +59,5 @@ def loader(
     """With a `seed` the shots are shuffled and augmented; without, they come as they are."""
     spare_cores = (os.cpu_count() or 1) - 2
     workers = min(8, max(0, spare_cores), len(shots) // 500)
-    sampler = Draws(len(shots), seed)
+    sampler = Draws(shots.film, seed)
     return DataLoader(Shots(shots, blueprint), batch_size, sampler=sampler, num_workers=workers)

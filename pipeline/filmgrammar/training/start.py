@@ -9,6 +9,7 @@ from filmgrammar.errors import InputError
 from filmgrammar.network.blueprint import Blueprint
 from filmgrammar.network.checkpoint import load_model, model_file
 from filmgrammar.network.lwsrnet import LWSRNet
+from filmgrammar.study.layout import MODELS
 from filmgrammar.weightfile import SHIPPED
 
 
@@ -23,6 +24,8 @@ def starting_network(
     network = LWSRNet(blueprint)
     if init is None:
         return network, {}
+    if Path(init).resolve() == MODELS.resolve():
+        raise InputError(f"train.init: DVC empties {MODELS}/ before it trains. Name a copy of it.")
     path = model_file(SHIPPED if init == "shipped" else Path(init).expanduser(), blueprint.task)
     try:
         trained, card = load_model(path, blueprint.task)
@@ -32,8 +35,8 @@ def starting_network(
         raise InputError(f"train.init: {path} needs model.hidden set to {hidden}.")
     shared = [
         name
-        for name, part in network.parts.items()
-        if name in trained.parts and _shapes(part) == _shapes(trained.parts[name])
+        for name in network.parts
+        if name in trained.parts and _shapes(network, name) == _shapes(trained, name)
     ]
     if not shared:
         raise InputError(
@@ -53,5 +56,6 @@ def starting_network(
     return network, card.get("learnt_from", {})
 
 
-def _shapes(part: nn.Module) -> dict[str, tuple[int, ...]]:
-    return {name: tuple(tensor.shape) for name, tensor in part.state_dict().items()}
+def _shapes(network: LWSRNet, part: str) -> list[tuple[int, ...]]:
+    modules = network.parts[part], network.first[part]
+    return [tuple(tensor.shape) for module in modules for tensor in module.state_dict().values()]

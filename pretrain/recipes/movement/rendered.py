@@ -6,21 +6,26 @@ import numpy as np
 
 from filmgrammar.analysis.evidence import CAMERA_READS, Evidence
 from filmgrammar.classes import MOVEMENTS
+from filmgrammar.files import whole_file
 from filmgrammar.frames.bars import BarFinder
 from filmgrammar.frames.choice import choose
 from filmgrammar.frames.extract import shot_record
 from filmgrammar.frames.record import Entries, Record
+from filmgrammar.frames.store import write_records
 from filmgrammar.network.blueprint import InputParams
+from filmgrammar.progress import track
 from filmgrammar.render.look import Look
 from filmgrammar.render.moves import log_uniform
 from filmgrammar.render.props import Props
 from filmgrammar.render.shoot import random_take
 from filmgrammar.video.decode import Picture
+from recipes.movement.settings import RENDERED, Settings
+from recipes.props import load_props
 
 SHARES = (0.22, 0.1, 0.1, 0.09, 0.13, 0.1, 0.18, 0.08)  # of MOVEMENTS
 SIZES = ((320, 180), (320, 180), (320, 134), (320, 134), (320, 240), (180, 320))
 RATE = 12.0  # the rate that shots are tracked at: more frames would never be seen
-FEWER_MAPS = InputParams.model_validate({name: {"frames": 2} for name in CAMERA_READS})
+INPUTS = InputParams()
 
 
 def without_pictures(record: Record) -> Entries:
@@ -40,14 +45,26 @@ def rendered_records(props: Props, seed: int, shots: range) -> Iterator[Entries]
             size=SIZES[rng.integers(len(SIZES))],
             frames=2 * frames,
             rate=2 * RATE,
+            outdoors=rng.random() < 0.2,
         )
         look = Look.random(rng)
         late = rng.random(frames) < 0.4 * (rng.random() < 0.2)  # a converted frame rate judders
-        choice = choose(frames, frames / RATE, FEWER_MAPS.frames)
-        pictures = {
-            i: Picture(i, i / RATE, look.apply(take.frame(2 * i + late[i]), rng))
+        choice = choose(frames, frames / RATE, INPUTS.frames)
+        pictures = (
+            Picture(i, i / RATE, look.apply(take.frame(2 * i + late[i]), rng))
             for i in choice.wanted
-        }
+        )
         evidence = Evidence(shot_record(pictures, choice, BarFinder()))
-        record = without_pictures(evidence.record(CAMERA_READS, FEWER_MAPS))
+        record = without_pictures(evidence.record(CAMERA_READS, INPUTS))
         yield record | {"movement": np.array(movement)}
+
+
+def main() -> None:
+    settings = Settings.load()
+    records = rendered_records(load_props(), settings.seed, range(settings.rendered_shots))
+    with whole_file(RENDERED) as draft:
+        write_records(draft, track(records, "rendered shots", settings.rendered_shots))
+
+
+if __name__ == "__main__":
+    main()

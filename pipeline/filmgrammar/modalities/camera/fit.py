@@ -35,7 +35,7 @@ def fit_motion(points: np.ndarray, shifts: np.ndarray, weights: np.ndarray) -> M
     best = (agreement(shift, grow) * weights).sum(axis=-1).argmax(axis=0)
     shift, grow = (trials[best, np.arange(len(points))] for trials in (shift, grow))
     for _ in range(4):
-        shift, grow = _least_squares(points, shifts, weights * agreement(shift, grow) ** 2)
+        shift, grow = least_squares(points, shifts, weights * agreement(shift, grow) ** 2)
     return Motion(shift, grow, agreement(shift, grow))
 
 
@@ -54,7 +54,7 @@ def _trials(
     return first_shift - grow * first, grow
 
 
-def _least_squares(
+def least_squares(
     points: np.ndarray, shifts: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     share = weights / (weights.sum(axis=1, keepdims=True) + 1e-9)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from filmgrammar.modalities.camera.fit import NOISE, Motion, fit_motion
+from filmgrammar.modalities.camera.fit import NOISE, Motion, fit_motion, least_squares
 from filmgrammar.modalities.camera.path import CameraPath, background_weights, fit_background
-from filmgrammar.modalities.camera.points import Points
+from filmgrammar.modalities.camera.points import MAPS, Points, Sightings
 
 Named = Iterator[tuple[str, float]]
 
@@ -28,6 +28,9 @@ def measure(points: Points, step_s: float) -> tuple[CameraPath, dict[str, float]
     repeats = steps / span  # from one span's travel to the whole shot's
     whole = fit_motion(points.at, points.shift, points.followed.astype(np.float32))
     subject = fit_motion(slow.at, slow.shift, slow.followed * (slow.subject**2 + 1e-3))
+    strays = background_weights(slow) * (1 - slow_motion.agreement)
+    near = fit_motion(slow.at, slow.shift, strays)
+    average = least_squares(slow.at, slow.shift, background_weights(slow))
     groups = {
         "path": _travel(path.steps.sum(axis=0)),
         "course": _course(path),
@@ -35,10 +38,14 @@ def measure(points: Points, step_s: float) -> tuple[CameraPath, dict[str, float]
         "steady": _travel(np.median(path.steps, axis=0) * steps),
         "whole": _travel(CameraPath.of(whole, 1).steps.sum(axis=0)),
         "subject": _travel(CameraPath.of(subject, 1).steps.mean(axis=0) * repeats),
+        "near": _travel(CameraPath.of(near, 1).steps.mean(axis=0) * repeats),
+        "average": _travel(CameraPath.of(Motion(*average, strays), 1).steps.mean(axis=0) * repeats),
+        "travel": _travelling(slow, slow_motion, repeats),
         "field": _field(slow, slow_motion, repeats),
         "quick": _field(points, motion, steps),
         "against": _against(slow, slow_motion),
         "quick_against": _against(points, motion),
+        "framing": _framing(points, path),
         "shot": _evidence(points, slow, steps * step_s),
     }
     named = {f"{group}.{name}": float(v) for group, items in groups.items() for name, v in items}
@@ -145,6 +152,31 @@ def _against(points: Points, motion: Motion) -> Named:
         yield f"{region}_astray", 2 * _mean(np.maximum(lost, 1 - motion.agreement), share)
 
 
+def _travelling(points: Points, motion: Motion, repeats: float) -> Named:
+    """A travelling camera moves near things more than far ones, all along lines that meet.
+
+    Actors, water and leaves go their own ways instead, and do not keep to them.
+    """
+    weights, spreading = background_weights(points), {}
+    for name, shift in (("raw", points.shift), ("rest", points.shift - motion.at(points.at))):
+        size = np.abs(shift)
+        heading = shift / (size + 2 * NOISE)
+        lines = np.stack([heading.imag, -heading.real, 3 * (points.at * heading.conj()).imag], -1)
+        fits = np.linalg.eigvalsh(np.einsum("spi,spj,sp->sij", lines, lines, weights)).sum(axis=0)
+        yield f"{name}_meeting", -np.log((fits[0] + 0.01) / (fits.sum() + 0.1)) / 2
+        lasting = (heading * weights).sum(axis=0)  # each cell's heading over the whole shot
+        yield f"{name}_lasting", 2 * np.abs(lasting).sum() / (weights.sum() + 1e-9)
+        yield f"{name}_size", _length(_quantiles(size, weights, [0.85])[0] * repeats)
+        for side, half in (("left", points.at.real < 0), ("right", points.at.real >= 0)):
+            spreading[side] = _mean(heading.real * np.sign(points.at.real), weights * half)
+        both = min(spreading.values(), key=abs) * (spreading["left"] * spreading["right"] > 0)
+        yield f"{name}.outward", 4 * both
+        low, high = (_mean(size, weights * (points.at.imag * sign > 0)) for sign in (1, -1))
+        yield f"{name}_lower", _length(low * repeats) - _length(high * repeats)
+        yield f"{name}_sideways", 2 * abs(_mean(heading.real, weights))
+        yield f"{name}_upright", 2 * abs(_mean(heading.imag, weights))
+
+
 def _evidence(points: Points, slow: Points, duration_s: float) -> Named:
     """How much there was to go by."""
     present = points.ids >= 0
@@ -156,10 +188,38 @@ def _evidence(points: Points, slow: Points, duration_s: float) -> Named:
     yield "salient", 3 * _mean(points.salient, present)
 
 
+def _framing(points: Points, path: CameraPath) -> Named:
+    """Where the maps put the subject. One too small or too quick to track still shows there."""
+    travel = np.vstack([np.zeros(2), path.steps[:, :2].cumsum(axis=0)]) @ (1, 1j)
+    for name, sightings in points.sightings.items():
+        steps, centre, spread, area = (
+            sightings.steps,
+            sightings.centre,
+            sightings.spread,
+            sightings.area,
+        )
+        seen = area / (area + 0.005)
+        yield f"{name}_seen", 2 * seen.mean()
+        yield f"{name}_spread", 6 * _mean(spread, seen)
+        yield f"{name}_off_centre", 6 * _mean(np.abs(centre), seen)
+        both, camera, moved = seen[1:] * seen[:-1], np.diff(travel[steps]), np.diff(centre)
+        power = (both * np.abs(camera) ** 2).sum() + FAINT**2
+        yield (
+            f"{name}_kept",
+            np.clip((both * (moved + camera) * camera.conj()).real.sum() / power, -1, 2),
+        )
+        yield f"{name}_moved", _length(_mean(np.abs(moved), both))
+        yield (
+            f"{name}_change",
+            2 * _mean(np.abs(np.diff(np.sqrt(area))) / np.sqrt(area.mean() + 0.005), both),
+        )
+
+
 def _names() -> tuple[str, ...]:
     nothing = np.zeros((1, 1), np.float32)
     place = nothing.astype(np.complex64)
-    points = Points(np.full((1, 1), -1), place, place, nothing > 0, nothing, nothing, 1.0)
+    seen = dict.fromkeys(MAPS, Sightings(np.zeros(1, int), place[0], nothing[0], nothing[0]))
+    points = Points(np.full((1, 1), -1), place, place, nothing > 0, nothing, nothing, 1.0, seen)
     return tuple(measure(points, 1.0)[1])
 
 

@@ -1,0 +1,51 @@
+import shlex
+from pathlib import Path
+
+import pytest
+from dvc.utils.hydra import apply_overrides
+
+from filmgrammar.errors import InputError
+from filmgrammar.study.params import Params
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+def test_params_yaml_holds_the_defaults_that_the_commands_use():
+    assert Params.load(ROOT / "params.yaml") == Params()
+
+
+def test_the_papers_settings_apply(tmp_path):
+    path = tmp_path / "params.yaml"
+    path.write_bytes((ROOT / "params.yaml").read_bytes())
+    apply_overrides(str(path), shlex.split((ROOT / "params.paper.txt").read_text())[1::2])
+    params = Params.load(path)
+    assert (params.frames.segments, params.model.width, params.flow.model) == (16, 64, "flownet2")
+    assert (params.train.epochs, params.train.milestones) == (80, (20, 40, 60))
+    assert params.model.movement.branches == ("movement",)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("model: {dept: 4}", "model.dept is not a param. Did you mean depth?"),
+        ("trian: {}", "trian is not a param. Did you mean train?"),
+        ("model: {depth: 9}", "model.depth is 9. It should be less than or equal to 5"),
+        ("model: {backbone: vgg}", "model.backbone is 'vgg'. It should be 'c3d'"),
+        ("model: {scale: {modalities: [], branches: []}}", "model.scale: name at least one"),
+        ("flow: {frames: 9}", "flow.frames can be 8 at most"),
+        ("train: [", "not valid YAML"),
+    ],
+)
+def test_a_bad_param_is_named(tmp_path, text, words):
+    (tmp_path / "params.yaml").write_text(text)
+    with pytest.raises(InputError) as error:
+        Params.load(tmp_path / "params.yaml")
+    assert f"params.yaml: {words}" in str(error.value)
+
+
+def test_commands_take_a_studys_params_and_ignore_another_projects(tmp_path):
+    path = tmp_path / "params.yaml"
+    path.write_text("n_films: 3\ndata:\n  rows: 9\n")
+    assert Params.nearby(path) == Params()
+    path.write_text((ROOT / "params.yaml").read_text().replace("depth: 3", "depth: 4"))
+    assert Params.nearby(path).model.depth == 4
