@@ -1,8 +1,15 @@
-seed: 0
-film_frames: 850000
+members:  # networks whose votes are averaged, each with reels of its own
+  - seed: 0
+    film_frames: 850000
+    rendered_takes: 500
+    rendered_frames: 250000
+    schedule: {steps: 2500, batch: 32, rate: 0.004, weight_decay: 0.05}
+  - seed: 1
+    film_frames: 600000
+    rendered_takes: 250
+    rendered_frames: 120000
+    schedule: {steps: 1600, batch: 32, rate: 0.004, weight_decay: 0.1}
 real_share: 0.3  # of the reels keep their film's own editing
-rendered_takes: 500
-rendered_frames: 250000
 # Fades, dissolves and wipes that the marks lack, by first and last frame (model-labelled).
 # Training leaves them out. Scoring doesn't: finding one still counts as a false boundary.
 unmarked:
@@ -20,8 +27,3 @@ architecture:
   steps: [1, 2, 4, 8, 16, 1, 2]
 dropout: 0.1
 target_weights: [1, 1, 0.5, 0.5, 0.5]  # none, cut, dissolve, fade, gradual
-schedule:
-  steps: 2500
-  batch: 32
-  rate: 0.004
-  weight_decay: 0.05

@@ -176,7 +176,9 @@ def test_numpy_network_is_the_trained_one(tmp_path):
     shape, features = Architecture(width=8, steps=[1, 4, 2]), torch.randn(1, 40, 5)
     trained = TrainableNetwork(shape, features)
     path = tmp_path / "cuts.safetensors"
-    save_weights(path, trained.state_dict(), kind="cuts", card={"architecture": shape.model_dump()})
+    weights = torch.nn.ModuleList([trained, trained]).state_dict()
+    card = {"architecture": {**shape.model_dump(), "members": 2}}
+    save_weights(path, weights, kind="cuts", card=card)
     expected = trained(features).softmax(2)[0, 7:-7].detach().numpy()
     assert CutNetwork(path)(features[0].numpy()) == pytest.approx(expected, abs=1e-5)
 

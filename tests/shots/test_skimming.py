@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 
 from filmgrammar.params.shots import ShotsParams
+from filmgrammar.shots.cuts.detector import CutDetector
+from filmgrammar.shots.cuts.features import SIZE
+from filmgrammar.shots.cuts.second_look import reconsidered
 from filmgrammar.shots.detect import detect_shots
 from filmgrammar.video import probe as probing
+from filmgrammar.video.convert import Converter
 from filmgrammar.video.decode import frame_times, read_pictures
 from filmgrammar.video.discover import Film
 from filmgrammar.video.reader import FrameReader
@@ -69,3 +73,16 @@ def test_lost_frame_keeps_its_number_in_both_readings(tmp_path, header_bytes):
     table = detect_shots(Film("a", path), ShotsParams())
     assert table["end_frame"].tolist() == np.cumsum(LENGTHS).tolist()
     assert "damaged" in detect_shots(Film("a", path), ShotsParams(every_frame=True))["warning"][0]
+
+
+def test_doubtful_places_are_judged_again_with_all_frames(tmp_path):
+    path = encode(tmp_path / "a.mp4", FILM, options=X264)
+    reader = FrameReader(probing.probe(path), skim=True)
+    list(reader.frames())
+    convert = Converter(reader.info, SIZE, rough=True)
+    first_look = CutDetector()
+    first_look.transitions = {30: "cut", 52: "dissolve", 130: "cut", 160: "fade"}
+    first_look.doubts = [(47, 47), (69, 70), (130, 130)]
+    starts, exact = reconsidered(first_look, CutDetector, reader, convert)
+    assert starts == {30: "cut", 50: "cut", 71: "cut", 160: "fade"}
+    assert exact == {50, 71}

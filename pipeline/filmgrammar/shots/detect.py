@@ -17,6 +17,7 @@ from filmgrammar.progress import track
 from filmgrammar.shots.cuts.detector import CutDetector
 from filmgrammar.shots.cuts.features import SIZE
 from filmgrammar.shots.cuts.pinpoint import pinpointed
+from filmgrammar.shots.cuts.second_look import reconsidered
 from filmgrammar.shots.stream import PictureStream
 from filmgrammar.shots.table import make_table, whole_table
 from filmgrammar.video.convert import Converter, fitted_size
@@ -83,7 +84,11 @@ def find_starts(
         return find_starts(info, new_detector, skim=False, show_progress=show_progress)
 
     if isinstance(detector, CutDetector):
-        starts = pinpointed(detector.transitions, seen, reader, convert)
+        starts = detector.transitions
+        if len(seen) < len(reader.timeline.times) - 1:
+            another = cast(Callable[[], CutDetector], new_detector)
+            starts, exact = reconsidered(detector, another, reader, convert)
+            starts = pinpointed(starts, starts.keys() - exact, seen, reader, convert)
     else:
         usual = "fade" if isinstance(detector, scenedetect.ThresholdDetector) else "cut"
         starts = {start.frame_num: usual for start, _ in manager.get_scene_list()}

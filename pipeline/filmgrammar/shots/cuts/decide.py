@@ -6,13 +6,23 @@ from filmgrammar.shots.cuts.network import STATES
 
 CUT = STATES.index("cut")
 # A gradual transition has many frames in which to peak, and smooth motion can pass for one.
-GRADUAL_DOUBT = 20  # its odds are divided by this
+GRADUAL_DOUBT = 60  # its odds are divided by this
 OWN_EVENT_FRAMES = 12  # a fade this near to a cut is part of the same transition
 
 
 def is_stirring(probabilities: np.ndarray, threshold: float) -> np.ndarray:
     """The frames that may belong to a transition."""
     return 1 - probabilities[:, 0] > threshold / 2
+
+
+def may_be_cut(probabilities: np.ndarray) -> np.ndarray:
+    """The frames that are neither plainly a cut nor plainly not one."""
+    return (probabilities[:, CUT] > 0.015) & (probabilities[:, CUT] < 0.9)
+
+
+def may_be_gradual(probabilities: np.ndarray) -> bool:
+    """Whether a run of stirring frames is neither plainly gradual nor plainly not."""
+    return bool(0.6 < probabilities[:, CUT + 1 :].sum(1).max() < 0.998)
 
 
 def boundaries_in(
@@ -32,7 +42,7 @@ def boundaries_in(
     peak = weights.max()
     if peak / (peak + GRADUAL_DOUBT * (1 - peak)) <= threshold:
         return found
-    middle = np.average(frames, weights=np.maximum(weights - threshold / 2, 0)) + 0.25
+    middle = np.average(frames, weights=weights**2) + 0.25
     if any(abs(frames[place] - middle) <= OWN_EVENT_FRAMES for place, _ in found):
         return found
     shares = probabilities.sum(0)

@@ -8,7 +8,7 @@ import numpy as np
 from scenedetect import FrameTimecode, SceneDetector
 from threadpoolctl import ThreadpoolController
 
-from filmgrammar.shots.cuts.decide import boundaries_in, is_stirring
+from filmgrammar.shots.cuts.decide import boundaries_in, is_stirring, may_be_cut, may_be_gradual
 from filmgrammar.shots.cuts.features import REACH, describe, shrink
 from filmgrammar.shots.cuts.network import load_network
 from filmgrammar.weightfile import shipped
@@ -22,13 +22,15 @@ class CutDetector(SceneDetector):
 
     `threshold` is a probability, and `min_scene_len` counts frames. A gradual transition is
     reported at its middle. `transitions` says how each shot begins, by its first frame's number.
+    `doubts` holds the first and last frames of the places that were hard to judge.
     """
 
     def __init__(
-        self, threshold: float = 0.5, min_scene_len: int = 2, weights: Path | None = None
+        self, threshold: float = 0.4, min_scene_len: int = 2, weights: Path | None = None
     ) -> None:
         super().__init__()
         self.transitions: dict[int, str] = {}
+        self.doubts: list[tuple[int, int]] = []
         self._threshold, self._min_scene_len = threshold, min_scene_len
         self._network = load_network(weights or shipped("cuts"))
         self._context = REACH + self._network.radius
@@ -70,8 +72,12 @@ class CutDetector(SceneDetector):
         self._features = features[-2 * self._network.radius :]
         found = []
         stirring = is_stirring(probabilities, self._threshold)
-        for row, stirs in zip(probabilities, stirring, strict=True):
+        for row, stirs, unsure in zip(
+            probabilities, stirring, may_be_cut(probabilities), strict=True
+        ):
             timecode = self._unjudged.popleft()
+            if unsure:
+                self.doubts.append((timecode.frame_num, timecode.frame_num))
             if stirs:
                 self._run.append((timecode, row))
             if not stirs or len(self._run) == LONGEST_TRANSITION:
@@ -84,6 +90,8 @@ class CutDetector(SceneDetector):
         timecodes, rows = zip(*self._run, strict=True)
         self._run = []
         frames = np.array([timecode.frame_num for timecode in timecodes])
+        if may_be_gradual(np.array(rows)):
+            self.doubts.append((int(frames[0]), int(frames[-1])))
         found = []
         for place, transition in boundaries_in(frames, np.array(rows), self._threshold):
             if frames[place] - self._shot_start >= self._min_scene_len:

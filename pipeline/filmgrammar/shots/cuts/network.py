@@ -11,28 +11,38 @@ STATES = ("none", "cut", "dissolve", "fade")  # a cut's frame is the first of th
 
 
 class CutNetwork:
-    """Residual blocks, each of which looks at a frame and at two others a set step away."""
+    """A few networks of one design, trained apart, whose logits are averaged.
+
+    Each is a chain of residual blocks that look at a frame and at two others a set step away.
+    """
 
     def __init__(self, path: Path) -> None:
         arrays, card = load_weights(path, kind="cuts")
         self._arrays = {name: array.astype(np.float32) for name, array in arrays.items()}
+        self._members: int = card["architecture"]["members"]
         self._steps: list[int] = card["architecture"]["steps"]
         self.radius = sum(self._steps)
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
         """Probabilities of STATES for each row of features but the first and last `radius`."""
-        x = (features - self._arrays["mean"]) / self._arrays["spread"]
-        x = self._linear("narrow", np.maximum(self._linear("widen", x), 0))
-        for index, step in enumerate(self._steps):
-            around = np.hstack([x[: -2 * step], x[step:-step], x[2 * step :]])
-            found = np.maximum(self._linear(f"looks.{index}", around), 0)
-            x = x[step:-step] + self._linear(f"mixes.{index}", found)
-        logits = self._linear("head", np.maximum(x, 0))
+        logits = np.mean([self._logits(member, features) for member in range(self._members)], 0)
         odds = np.exp(logits - logits.max(1, keepdims=True))
         return odds / odds.sum(1, keepdims=True)
 
-    def _linear(self, name: str, x: np.ndarray) -> np.ndarray:
-        return x @ self._arrays[f"{name}.weight"].T + self._arrays[f"{name}.bias"]
+    def _logits(self, member: int, features: np.ndarray) -> np.ndarray:
+        def array(name: str) -> np.ndarray:
+            return self._arrays[f"{member}.{name}"]
+
+        def linear(name: str, x: np.ndarray) -> np.ndarray:
+            return x @ array(f"{name}.weight").T + array(f"{name}.bias")
+
+        x = (features - array("mean")) / array("spread")
+        x = linear("narrow", np.maximum(linear("widen", x), 0))
+        for index, step in enumerate(self._steps):
+            around = np.hstack([x[: -2 * step], x[step:-step], x[2 * step :]])
+            found = np.maximum(linear(f"looks.{index}", around), 0)
+            x = x[step:-step] + linear(f"mixes.{index}", found)
+        return linear("head", np.maximum(x, 0))
 
 
 @cache

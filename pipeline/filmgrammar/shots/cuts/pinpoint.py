@@ -1,7 +1,7 @@
 """Making cuts exact to the frame after a film was skimmed."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -10,16 +10,20 @@ from filmgrammar.video.reader import FrameReader
 
 
 def pinpointed(
-    starts: Mapping[int, str], seen: Sequence[int], reader: FrameReader, convert: Converter
+    starts: Mapping[int, str],
+    rough: Iterable[int],
+    seen: Sequence[int],
+    reader: FrameReader,
+    convert: Converter,
 ) -> dict[int, str]:
     """Where frames were left out just before a cut, decode them and move it to the sharpest step.
 
-    `seen` holds the numbers of the frames that the detector was given.
+    `rough` holds the starts to check, and `seen` the frames that the detector was given.
     """
     spans = [
         range(before, start + 1)
-        for start, transition in starts.items()
-        if transition == "cut" and (before := seen[bisect_left(seen, start) - 1]) < start - 1
+        for start in rough
+        if starts[start] == "cut" and (before := seen[bisect_left(seen, start) - 1]) < start - 1
     ]
     exact = dict(starts)
     if not spans:
