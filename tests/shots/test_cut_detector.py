@@ -67,6 +67,25 @@ def test_long_black_is_a_shot_of_its_own():
     assert set(starts.values()) == {"fade"}
 
 
+def test_fades_without_a_rest_are_divided_at_each_black():
+    levels = 127.5 - 127.5 * np.cos(np.arange(210) * 2 * np.pi / 70)
+    starts = found(np.full((36, 64, 3), level) for level in levels)
+    assert starts == {70: "fade", 140: "fade"}
+
+
+def test_cuts_between_plain_colours():
+    colours = [
+        (200, 30, 30),
+        (30, 200, 30),
+        (30, 30, 200),
+        (60, 60, 60),
+        (180, 180, 180),
+        (0, 0, 0),
+    ]
+    starts = found(np.full((36, 64, 3), colour) for colour in colours for _ in range(24))
+    assert starts == dict.fromkeys(range(24, 144, 24), "cut")
+
+
 def flash(pictures):
     pictures[40:42] = pictures[40:42] * 2 + 120
 

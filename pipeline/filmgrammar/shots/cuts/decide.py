@@ -26,11 +26,11 @@ def may_be_gradual(probabilities: np.ndarray) -> bool:
 
 
 def boundaries_in(
-    frames: np.ndarray, probabilities: np.ndarray, threshold: float
+    frames: np.ndarray, probabilities: np.ndarray, black: np.ndarray, threshold: float
 ) -> list[tuple[int, str]]:
     """Places in one unbroken run of stirring frames where shots begin, and how they begin.
 
-    `frames` holds their frame numbers, which may have gaps.
+    `frames` holds their frame numbers, which may have gaps. `black` says which are black.
     """
     cut = np.pad(probabilities[:, CUT], 1)
     before, here, after = cut[:-2], cut[1:-1], cut[2:]
@@ -42,6 +42,10 @@ def boundaries_in(
     peak = weights.max()
     if peak / (peak + GRADUAL_DOUBT * (1 - peak)) <= threshold:
         return found
+    edges = np.flatnonzero(np.diff(np.pad(black, 1))).reshape(-1, 2).tolist()
+    dips = [(start + end) // 2 for start, end in edges if start > 0 and end < len(black)]
+    if len(dips) > 1 and not found:  # fades that follow one another without a rest
+        return [(place, "fade") for place in dips]
     middle = np.average(frames, weights=weights**2) + 0.25
     if any(abs(frames[place] - middle) <= OWN_EVENT_FRAMES for place, _ in found):
         return found

@@ -9,12 +9,13 @@ from scenedetect import FrameTimecode, SceneDetector
 from threadpoolctl import ThreadpoolController
 
 from filmgrammar.shots.cuts.decide import boundaries_in, is_stirring, may_be_cut, may_be_gradual
-from filmgrammar.shots.cuts.features import REACH, describe, shrink
-from filmgrammar.shots.cuts.network import load_network
+from filmgrammar.shots.cuts.features import REACH, describe, is_black, shrink
+from filmgrammar.shots.cuts.network import STATES, load_network
+from filmgrammar.shots.cuts.plain import is_cut_between_cards
 from filmgrammar.weightfile import shipped
 
 BATCH = 256
-LONGEST_TRANSITION = 240  # frames
+LONGEST_TRANSITION = 360  # frames
 
 
 class CutDetector(SceneDetector):
@@ -37,7 +38,7 @@ class CutDetector(SceneDetector):
         self._pictures: list[np.ndarray] = []
         self._features: np.ndarray | None = None
         self._unjudged: deque[FrameTimecode] = deque()
-        self._run: list[tuple[FrameTimecode, np.ndarray]] = []
+        self._run: list[tuple[FrameTimecode, np.ndarray, bool]] = []
         self._shot_start = 0
 
     @property
@@ -64,22 +65,26 @@ class CutDetector(SceneDetector):
     def _judge(self) -> list[FrameTimecode]:
         # BLAS threads gain nothing on such small matrices, and spin on the decoder's cores.
         with _thread_pools().limit(limits=1, user_api="blas"):
-            features = describe(np.stack(self._pictures))
+            pictures = np.stack(self._pictures)
+            features = np.column_stack([describe(pictures), is_cut_between_cards(pictures)])
             if self._features is not None:
                 features = np.concatenate([self._features, features])
-            probabilities = self._network(features)
+            probabilities = self._network(features[:, :-1])
+        judged = features[self._network.radius : -self._network.radius]
+        probabilities[judged[:, -1] > 0] = [state == "cut" for state in STATES]
         self._pictures = self._pictures[-2 * REACH :]
         self._features = features[-2 * self._network.radius :]
         found = []
         stirring = is_stirring(probabilities, self._threshold)
-        for row, stirs, unsure in zip(
-            probabilities, stirring, may_be_cut(probabilities), strict=True
+        blacks = is_black(judged)
+        for row, stirs, black, unsure in zip(
+            probabilities, stirring, blacks, may_be_cut(probabilities), strict=True
         ):
             timecode = self._unjudged.popleft()
             if unsure:
                 self.doubts.append((timecode.frame_num, timecode.frame_num))
             if stirs:
-                self._run.append((timecode, row))
+                self._run.append((timecode, row, black))
             if not stirs or len(self._run) == LONGEST_TRANSITION:
                 found += self._close_run()
         return found
@@ -87,13 +92,15 @@ class CutDetector(SceneDetector):
     def _close_run(self) -> list[FrameTimecode]:
         if not self._run:
             return []
-        timecodes, rows = zip(*self._run, strict=True)
+        timecodes, rows, blacks = zip(*self._run, strict=True)
         self._run = []
         frames = np.array([timecode.frame_num for timecode in timecodes])
         if may_be_gradual(np.array(rows)):
             self.doubts.append((int(frames[0]), int(frames[-1])))
         found = []
-        for place, transition in boundaries_in(frames, np.array(rows), self._threshold):
+        for place, transition in boundaries_in(
+            frames, np.array(rows), np.array(blacks), self._threshold
+        ):
             if frames[place] - self._shot_start >= self._min_scene_len:
                 self._shot_start = int(frames[place])
                 self.transitions[self._shot_start] = transition

@@ -14,6 +14,7 @@ SIZE = (64, 32)  # width and height, whatever the film's proportions
 GAPS = (1, 2, 4, 8, 16, 32)  # frames between the two pictures of a pair
 FINE_GAPS = (1, 2)
 REACH = max(GAPS) // 2
+BLACK_LEVEL = 12  # mean luma
 BAR_LEVEL = 5  # rows and columns no brighter than this are black bars
 
 LUMA_BINS = (np.sqrt(np.arange(256) / 256) * 24).astype(np.uint8)
@@ -41,6 +42,10 @@ def describe(pictures: np.ndarray) -> np.ndarray:
         if gap > 1:
             columns.append(_blending(frames, before, at(0), after))
     return np.ascontiguousarray(np.concatenate(columns).T, np.float32)
+
+
+def is_black(features: np.ndarray) -> np.ndarray:
+    return features[:, 0] < np.log(BLACK_LEVEL + 2)
 
 
 class _Frames:
