@@ -14,7 +14,7 @@ from filmgrammar.render.figures import draw_figure
 from filmgrammar.weightfile import shipped
 from recipes.features import pictures, staging, views
 from recipes.ordered import ordered_loss
-from recipes.scale.head import as_network
+from recipes.scale.head import guessing_network
 
 
 @pytest.mark.parametrize("encoder", ["dinov2", "resnet50"])
@@ -39,13 +39,13 @@ def test_the_shipped_model_follows_a_figure_from_near_to_far():
     assert found == ["CU", "MCU", "MS", "LS"]
 
 
-def test_the_linear_head_is_kept_exactly_in_two_layers():
+def test_the_head_passes_on_the_mean_guess_of_the_frames():
     torch.manual_seed(0)
-    branch = ScaleBranch(FeaturesParams())
-    weight, bias = torch.randn(len(SCALES), branch.width), torch.randn(len(SCALES))
-    features = torch.rand(4, 3, branch.width)
-    found = as_network(weight, bias)({"features": features})
-    torch.testing.assert_close(found, branch(features) @ weight.T + bias, atol=1e-4, rtol=1e-4)
+    features = torch.randn(4, 3, feature_size(FeaturesParams()))
+    guesses = features[..., -len(SCALES) :].softmax(dim=2)
+    features[..., -len(SCALES) :] = guesses
+    found = guessing_network().probabilities({"features": features})
+    torch.testing.assert_close(found, guesses.mean(dim=1), atol=0.01, rtol=0)
 
 
 def test_a_far_miss_costs_more_than_a_near_one():

@@ -1,1 +1,1 @@
-"""Fits the scale model on the adapted encoder, and one model for each held-out film."""
+"""Calibrates the scale model on the labelled films, and one model for each held-out film."""
