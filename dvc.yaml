@@ -23,19 +23,21 @@ stages:
     cmd: python -m stages.shots
     params: [data.films, shots]
     outs: [data/shots.parquet]
-    deps: ["${data.films}", "${data.edits}", data/sample/films, stages/shots.py,
+    deps: ["${data.films}", "${data.edits}", data/sample/films,
+          pipeline/filmgrammar/weights/cuts.safetensors, stages/shots.py,
           pipeline/filmgrammar/errors.py, pipeline/filmgrammar/files.py,
           pipeline/filmgrammar/params/data.py, pipeline/filmgrammar/params/section.py,
           pipeline/filmgrammar/params/shots.py, pipeline/filmgrammar/progress.py,
-          pipeline/filmgrammar/sheet.py, pipeline/filmgrammar/shots/detect.py,
-          pipeline/filmgrammar/shots/edits.py, pipeline/filmgrammar/shots/stream.py,
-          pipeline/filmgrammar/shots/table.py, pipeline/filmgrammar/study/code.py,
-          pipeline/filmgrammar/study/layout.py, pipeline/filmgrammar/study/material.py,
-          pipeline/filmgrammar/study/memo.py, pipeline/filmgrammar/study/params.py,
-          pipeline/filmgrammar/study/shot_tables.py, pipeline/filmgrammar/timecode.py,
-          pipeline/filmgrammar/video/clock.py, pipeline/filmgrammar/video/container.py,
-          pipeline/filmgrammar/video/convert.py, pipeline/filmgrammar/video/damage.py,
-          pipeline/filmgrammar/video/decode.py, pipeline/filmgrammar/video/discover.py,
+          pipeline/filmgrammar/sheet.py, pipeline/filmgrammar/shots/cuts,
+          pipeline/filmgrammar/shots/detect.py, pipeline/filmgrammar/shots/edits.py,
+          pipeline/filmgrammar/shots/stream.py, pipeline/filmgrammar/shots/table.py,
+          pipeline/filmgrammar/study/code.py, pipeline/filmgrammar/study/layout.py,
+          pipeline/filmgrammar/study/material.py, pipeline/filmgrammar/study/memo.py,
+          pipeline/filmgrammar/study/params.py, pipeline/filmgrammar/study/shot_tables.py,
+          pipeline/filmgrammar/timecode.py, pipeline/filmgrammar/video/clock.py,
+          pipeline/filmgrammar/video/container.py, pipeline/filmgrammar/video/convert.py,
+          pipeline/filmgrammar/video/damage.py, pipeline/filmgrammar/video/decode.py,
+          pipeline/filmgrammar/video/decoder.py, pipeline/filmgrammar/video/discover.py,
           pipeline/filmgrammar/video/ledger.py, pipeline/filmgrammar/video/limits.py,
           pipeline/filmgrammar/video/probe.py, pipeline/filmgrammar/video/reader.py,
           pipeline/filmgrammar/video/still.py, pipeline/filmgrammar/video/tonemap.py,
@@ -53,20 +55,21 @@ stages:
           pipeline/filmgrammar/study/params.py, pipeline/filmgrammar/study/per_film.py,
           pipeline/filmgrammar/video/clock.py, pipeline/filmgrammar/video/container.py,
           pipeline/filmgrammar/video/convert.py, pipeline/filmgrammar/video/damage.py,
-          pipeline/filmgrammar/video/decode.py, pipeline/filmgrammar/video/discover.py,
-          pipeline/filmgrammar/video/ledger.py, pipeline/filmgrammar/video/limits.py,
-          pipeline/filmgrammar/video/probe.py, pipeline/filmgrammar/video/reader.py,
-          pipeline/filmgrammar/video/still.py, pipeline/filmgrammar/video/tonemap.py,
-          pipeline/filmgrammar/weightfile.py]
+          pipeline/filmgrammar/video/decode.py, pipeline/filmgrammar/video/decoder.py,
+          pipeline/filmgrammar/video/discover.py, pipeline/filmgrammar/video/ledger.py,
+          pipeline/filmgrammar/video/limits.py, pipeline/filmgrammar/video/probe.py,
+          pipeline/filmgrammar/video/reader.py, pipeline/filmgrammar/video/still.py,
+          pipeline/filmgrammar/video/tonemap.py, pipeline/filmgrammar/weightfile.py]
   flow:
     desc: Optical flow
     cmd: python -m stages.flow
     params: [flow]
     outs: [data/flow]
-    deps: [data/frames, stages/flow.py, pipeline/filmgrammar/device.py,
-          pipeline/filmgrammar/errors.py, pipeline/filmgrammar/files.py,
-          pipeline/filmgrammar/frames/choice.py, pipeline/filmgrammar/frames/record.py,
-          pipeline/filmgrammar/frames/store.py, pipeline/filmgrammar/modalities/checkpoint.py,
+    deps: [data/frames, pipeline/filmgrammar/weights/flow.safetensors, stages/flow.py,
+          pipeline/filmgrammar/device.py, pipeline/filmgrammar/errors.py,
+          pipeline/filmgrammar/files.py, pipeline/filmgrammar/frames/choice.py,
+          pipeline/filmgrammar/frames/record.py, pipeline/filmgrammar/frames/store.py,
+          pipeline/filmgrammar/modalities/checkpoint.py,
           pipeline/filmgrammar/modalities/entries/flow.py, pipeline/filmgrammar/modalities/flow,
           pipeline/filmgrammar/modalities/tensors.py, pipeline/filmgrammar/params/flow.py,
           pipeline/filmgrammar/params/frames.py, pipeline/filmgrammar/params/section.py,
@@ -127,14 +130,16 @@ stages:
     cmd: python -m stages.features
     params: [features]
     outs: [data/features]
-    deps: [data/frames, stages/features.py, pipeline/filmgrammar/device.py,
+    deps: [data/frames, pipeline/filmgrammar/weights/features.safetensors, stages/features.py,
+          pipeline/filmgrammar/classes.py, pipeline/filmgrammar/device.py,
           pipeline/filmgrammar/errors.py, pipeline/filmgrammar/files.py,
           pipeline/filmgrammar/frames/choice.py, pipeline/filmgrammar/frames/record.py,
-          pipeline/filmgrammar/frames/store.py,
+          pipeline/filmgrammar/frames/store.py, pipeline/filmgrammar/modalities/dinov2.py,
           pipeline/filmgrammar/modalities/entries/features.py,
           pipeline/filmgrammar/modalities/features.py,
-          pipeline/filmgrammar/modalities/pretrained.py, pipeline/filmgrammar/params/features.py,
-      pipeline/filmgrammar/params/frames.py, pipeline/filmgrammar/params/section.py,
+          pipeline/filmgrammar/modalities/pretrained.py,
+          pipeline/filmgrammar/modalities/tensors.py, pipeline/filmgrammar/params/features.py,
+          pipeline/filmgrammar/params/frames.py, pipeline/filmgrammar/params/section.py,
           pipeline/filmgrammar/progress.py, pipeline/filmgrammar/study/code.py,
           pipeline/filmgrammar/study/layout.py, pipeline/filmgrammar/study/memo.py,
           pipeline/filmgrammar/study/params.py, pipeline/filmgrammar/study/per_film.py,
@@ -149,11 +154,7 @@ stages:
           pipeline/filmgrammar/dataset, pipeline/filmgrammar/errors.py,
           pipeline/filmgrammar/files.py, pipeline/filmgrammar/frames/choice.py,
           pipeline/filmgrammar/frames/record.py, pipeline/filmgrammar/frames/store.py,
-          pipeline/filmgrammar/labels/clock.py, pipeline/filmgrammar/labels/files.py,
-          pipeline/filmgrammar/labels/films.py, pipeline/filmgrammar/labels/label.py,
-          pipeline/filmgrammar/labels/names.py, pipeline/filmgrammar/labels/ranges.py,
-          pipeline/filmgrammar/labels/reader.py, pipeline/filmgrammar/labels/rounds.py,
-          pipeline/filmgrammar/labels/words.py, pipeline/filmgrammar/params/data.py,
+          pipeline/filmgrammar/labels, pipeline/filmgrammar/params/data.py,
           pipeline/filmgrammar/params/frames.py, pipeline/filmgrammar/params/labels.py,
           pipeline/filmgrammar/params/manifest.py, pipeline/filmgrammar/params/section.py,
           pipeline/filmgrammar/progress.py, pipeline/filmgrammar/sheet.py,
@@ -161,10 +162,11 @@ stages:
           pipeline/filmgrammar/study/params.py, pipeline/filmgrammar/timecode.py,
           pipeline/filmgrammar/video/clock.py, pipeline/filmgrammar/video/container.py,
           pipeline/filmgrammar/video/convert.py, pipeline/filmgrammar/video/damage.py,
-          pipeline/filmgrammar/video/decode.py, pipeline/filmgrammar/video/discover.py,
-          pipeline/filmgrammar/video/ledger.py, pipeline/filmgrammar/video/limits.py,
-          pipeline/filmgrammar/video/probe.py, pipeline/filmgrammar/video/reader.py,
-          pipeline/filmgrammar/video/still.py, pipeline/filmgrammar/video/tonemap.py]
+          pipeline/filmgrammar/video/decode.py, pipeline/filmgrammar/video/decoder.py,
+          pipeline/filmgrammar/video/discover.py, pipeline/filmgrammar/video/ledger.py,
+          pipeline/filmgrammar/video/limits.py, pipeline/filmgrammar/video/probe.py,
+          pipeline/filmgrammar/video/reader.py, pipeline/filmgrammar/video/still.py,
+          pipeline/filmgrammar/video/tonemap.py]
   train:
     foreach: ${train.tasks}
     do:
@@ -179,8 +181,10 @@ stages:
             pipeline/filmgrammar/device.py, pipeline/filmgrammar/errors.py,
             pipeline/filmgrammar/files.py, pipeline/filmgrammar/frames/choice.py,
             pipeline/filmgrammar/frames/record.py, pipeline/filmgrammar/frames/store.py,
-            pipeline/filmgrammar/modalities/camera, pipeline/filmgrammar/modalities/features.py,
-            pipeline/filmgrammar/modalities/pretrained.py, pipeline/filmgrammar/network,
+            pipeline/filmgrammar/modalities/camera, pipeline/filmgrammar/modalities/dinov2.py,
+            pipeline/filmgrammar/modalities/features.py,
+            pipeline/filmgrammar/modalities/pretrained.py,
+            pipeline/filmgrammar/modalities/tensors.py, pipeline/filmgrammar/network,
             pipeline/filmgrammar/params/features.py, pipeline/filmgrammar/params/flow.py,
             pipeline/filmgrammar/params/frames.py, pipeline/filmgrammar/params/model.py,
             pipeline/filmgrammar/params/saliency.py, pipeline/filmgrammar/params/section.py,
@@ -204,9 +208,10 @@ stages:
           pipeline/filmgrammar/evaluation/figures.py, pipeline/filmgrammar/evaluation/sheet.py,
           pipeline/filmgrammar/files.py, pipeline/filmgrammar/frames/choice.py,
           pipeline/filmgrammar/frames/record.py, pipeline/filmgrammar/frames/store.py,
-          pipeline/filmgrammar/modalities/camera, pipeline/filmgrammar/modalities/features.py,
+          pipeline/filmgrammar/modalities/camera, pipeline/filmgrammar/modalities/dinov2.py,
+          pipeline/filmgrammar/modalities/features.py,
           pipeline/filmgrammar/modalities/pretrained.py,
-          pipeline/filmgrammar/network/blueprint.py,
+          pipeline/filmgrammar/modalities/tensors.py, pipeline/filmgrammar/network/blueprint.py,
           pipeline/filmgrammar/network/camera_branch.py,
           pipeline/filmgrammar/network/checkpoint.py, pipeline/filmgrammar/network/inputs.py,
           pipeline/filmgrammar/network/lmf.py, pipeline/filmgrammar/network/lwsrnet.py,
@@ -251,3 +256,15 @@ plots:
       y:
         reports/training/movement.csv: [train_accuracy, val_accuracy]
   - reports/test/movement.png
+  - Data set, scale: {template: reports/dataset/bars.json, x: share, y: {
+          reports/dataset/scale.csv: scale}}
+  - Data set, movement: {template: reports/dataset/bars.json, x: share, y: {
+          reports/dataset/movement.csv: movement}}
+  - Data set, shot durations: {template: reports/dataset/bars.json, x: shots, y: {
+          reports/dataset/durations.csv: duration}}
+  - Data set, shots per split: {template: reports/dataset/bars.json, x: shots, y: {
+          reports/dataset/splits.csv: split}}
+  - Data set, shots per film: {template: reports/dataset/bars.json, x: shots, y: {
+          reports/dataset/films.csv: bar}}
+  - Data set, genres: {template: reports/dataset/bars.json, x: shots, y: {
+          reports/dataset/genres.csv: genre}}

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 import torch
+from sklearn.ensemble import ExtraTreesClassifier
 from torch import Tensor
 from torch.nn.functional import cross_entropy, dropout
 
@@ -30,14 +31,14 @@ def measures_of(examples: pd.DataFrame) -> Tensor:
 
 
 def learn(examples: pd.DataFrame, settings: Settings) -> LWSRNet:
-    """Train a few networks, then one that answers as they do together, forward and backward."""
+    """Train a network and a forest, then one network that answers as they do together."""
     torch.manual_seed(settings.seed)
     measures, target = measures_of(examples), torch.tensor(examples.target.to_numpy())
     mean, spread = measures.mean(dim=0) * (SIGNS > 0), measures.std(dim=0) + 0.1
     standard, chances = (measures - mean) / spread, _chances(examples, settings)
 
-    def drawn() -> tuple[Tensor, Tensor]:
-        rows = torch.multinomial(chances, settings.batch_size, replacement=True)
+    def drawn(count: int = settings.batch_size) -> tuple[Tensor, Tensor]:
+        rows = torch.multinomial(chances, count, replacement=True)
         back = torch.rand(len(rows)) < 0.5
         batch = torch.where(back[:, None], standard[rows] * SIGNS, standard[rows])
         batch = batch + settings.input_noise * torch.randn_like(batch)
@@ -48,16 +49,27 @@ def learn(examples: pd.DataFrame, settings: Settings) -> LWSRNet:
         logits = network({"camera": dropout(batch, settings.input_dropout)})
         return cross_entropy(logits, classes, label_smoothing=settings.smoothing)
 
-    members = [_optimised(by_labels, settings) for _ in range(settings.members)]
+    teacher = _optimised(by_labels, settings)
+    forest = ExtraTreesClassifier(
+        settings.trees, min_samples_leaf=3, max_features=25, random_state=settings.seed
+    ).fit(standard, target, chances)
 
-    def by_members(network: LWSRNet) -> Tensor:
-        batch, _ = drawn()
-        batch = batch.lerp(batch.roll(1, 0), torch.rand(len(batch), 1) ** 2 / 2)
-        votes = [member.probabilities({"camera": batch}) for member in members]
-        votes += [m.probabilities({"camera": batch * SIGNS})[:, BACKWARD] for m in members]
-        return cross_entropy(network.eval()({"camera": batch}), torch.stack(votes).mean(dim=0))
+    def taught(batch: Tensor) -> Tensor:
+        by_forest = torch.from_numpy(forest.predict_proba(batch)).float()
+        return teacher.probabilities({"camera": batch}).lerp(by_forest, settings.forest_share)
 
-    network = _optimised(by_members, settings)
+    # Blends of two examples show the pupil what its teachers say between the examples.
+    pool, _ = drawn(settings.steps * settings.batch_size // 2)
+    pool = pool.lerp(pool.roll(1, 0), torch.rand(len(pool), 1) ** 2 / 2)
+    answers = taught(pool) + taught(pool * SIGNS)[:, BACKWARD]
+    answers[:, MOVEMENTS.index("static")] *= settings.static_odds
+    answers /= answers.sum(dim=1, keepdim=True)
+
+    def by_teachers(network: LWSRNet) -> Tensor:
+        rows = torch.randint(len(pool), (settings.batch_size,))
+        return cross_entropy(network.eval()({"camera": pool[rows]}), answers[rows])
+
+    network = _optimised(by_teachers, settings)
     with torch.no_grad():  # fold the standardising into the first layer
         first = network.get_submodule("parts.camera.0").state_dict()
         first["weight"] /= spread

@@ -22,7 +22,9 @@ class Settings(Section):
     input_noise: float
     shares: dict[str, float]
     boom_weight: float
-    members: int
+    trees: int
+    forest_share: float
+    static_odds: float
 
     @classmethod
     def load(cls) -> "Settings":
