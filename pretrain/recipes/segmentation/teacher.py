@@ -6,7 +6,7 @@ look like film frames.
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -39,10 +39,10 @@ class TeacherSettings(Section):
 class Teacher:
     def __init__(self, settings: TeacherSettings) -> None:
         self.settings, self.device = settings, best_device()
-        self.backbone: Any = timm.create_model(
+        backbone = timm.create_model(
             settings.model, pretrained=True, img_size=16 * PATCH, dynamic_img_size=True
         )
-        self.backbone.eval().to(self.device)
+        self.backbone = cast(Any, backbone.eval().to(self.device))
         self.head = nn.Sequential(
             nn.Dropout(0.1),
             nn.Linear(self.backbone.num_features * len(LAYERS), 256),

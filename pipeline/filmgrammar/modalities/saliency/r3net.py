@@ -1,8 +1,9 @@
 """R3Net (Deng et al., 2018) on any timm encoder, with narrow layers."""
 
-from typing import Any
+from typing import cast
 
 import timm
+from timm.models import FeatureInfo
 from torch import Tensor, nn
 
 from filmgrammar.modalities.tensors import resized
@@ -59,10 +60,11 @@ class R3Net(nn.Module):
 
     def __init__(self, encoder: str, width: int, refinements: int, pretrained: bool = False):
         super().__init__()
-        self.encoder: Any = timm.create_model(encoder, pretrained=pretrained, features_only=True)
-        strides = self.encoder.feature_info.reduction()
+        self.encoder = timm.create_model(encoder, pretrained=pretrained, features_only=True)
+        features = cast(FeatureInfo, self.encoder.feature_info)
+        strides = features.reduction()
         self.levels = [strides.index(s) for s in LOW_LEVEL_STRIDES + HIGH_LEVEL_STRIDES]
-        channels = [self.encoder.feature_info.channels()[level] for level in self.levels]
+        channels = [features.channels()[level] for level in self.levels]
         self.low = Integration(channels[:2], width)
         self.high = Integration(channels[2:], 4 * width)
         self.context = nn.Sequential(Context(4 * width), conv(4 * width, width, 1))
