@@ -1,4 +1,4 @@
 seed: 0
-frames: {picture: 1600, titles: 900, blank: 150}
-picture_weight: 2.0  # a picture taken for titles loses its labels, which is the worse mistake
+frames: {picture: 1300, titles: 800, blank: 250}
+picture_weight: 1.0  # raise it for fewer pictures taken for titles, and more titles missed
 inverse_penalty: 0.02

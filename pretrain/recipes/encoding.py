@@ -1,4 +1,4 @@
-"""The product's frozen encoder, run in bfloat16: twice as fast, and within 1% of its features."""
+"""The product's frozen encoder, run in bfloat16: faster, and about 2% from its usual features."""
 
 from collections.abc import Iterable
 from pathlib import Path

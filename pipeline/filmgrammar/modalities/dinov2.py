@@ -32,7 +32,7 @@ def grid_of(height: int, width: int) -> tuple[int, int]:
 def prepared(rgb: np.ndarray, grid: tuple[int, int]) -> np.ndarray:
     """Grey, from 0 to 1, and brightened if dark: colour and exposure say nothing of scale."""
     rows, columns = grid
-    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) / 255
+    grey: np.ndarray = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) / 255
     filtering = cv2.INTER_AREA if len(grey) >= rows * PATCH else cv2.INTER_LINEAR
     grey = cv2.resize(grey, (columns * PATCH, rows * PATCH), interpolation=filtering)
     gain = 0.9 / np.clip(np.quantile(grey, 0.99), 0.9 / MOST_GAIN, 0.9)

@@ -1,6 +1,7 @@
 """The Scale Branch's frozen encoder: a picture becomes one vector, whatever its proportions."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import timm
@@ -30,7 +31,7 @@ class PyramidNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         with torch.device("meta"):
-            self.encoder = timm.models.resnet50()
+            self.encoder: Any = timm.create_model("resnet50")
         self.encoder.load_state_dict(read_pretrained(RESNET50), assign=True)
 
     def forward(self, rgb: Tensor) -> Tensor:

@@ -9,4 +9,4 @@ from filmgrammar.params.section import Section
 
 class FeaturesParams(Section):
     encoder: Literal["dinov2", "resnet50"] = "dinov2"  # resnet50 is the paper's
-    frames: int = Field(3, ge=1, le=16)  # of each shot, evenly spread; the paper takes 1
+    frames: int = Field(default=3, ge=1, le=16)  # of each shot, evenly spread; the paper takes 1

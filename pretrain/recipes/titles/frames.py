@@ -12,6 +12,7 @@ from filmgrammar.render.props import Cutout
 from recipes.masked import graded
 from recipes.titles.lettering import Hand
 
+FAINTEST = 30  # grey levels of contrast, under which a picture would be a blank
 CUBIC = cv2.INTER_CUBIC
 SHAPES = ((180, 320), (180, 320), (180, 320), (134, 320), (134, 320), (240, 320), (320, 180))
 
@@ -63,6 +64,8 @@ class Frames:
         return ground * (1 - cover) + ink * cover
 
     def _blank(self, shape: tuple[int, int]) -> np.ndarray:
+        if self.rng.random() < 0.3:
+            return np.zeros((*shape, 3))
         ground = self._ground(shape)
         return self._captioned(ground, main=False) if self.rng.random() < 0.3 else ground
 
@@ -89,7 +92,7 @@ class Frames:
             tall, middle = log_uniform(rng, 0.035, min(0.22, 0.7 / lines)), rng.normal(0.5, 0.06)
             for line in range(lines):
                 y = middle + (line - (lines - 1) / 2) * tall * 1.15
-                hand.write(mask, rng.integers(1, 4 + (lines > 2) * 2), x, y, tall, 0.8)
+                hand.write(mask, rng.integers(1, 6 if lines > 2 else 4), x, y, tall, 0.8)
             for inset in rng.integers(5, 22, rng.integers(4) if layout == "intertitle" else 0):
                 corner = (shape[1] - int(inset), shape[0] - int(inset))
                 cv2.rectangle(mask, (int(inset),) * 2, corner, (255,), int(rng.integers(1, 4)))
@@ -128,6 +131,8 @@ class Frames:
             area[:] = area * (1 - cover) + rgba[..., :3] * cover
         elif rng.random() < 0.2:  # night: only the lights are left
             frame = 255 * (frame / 255) ** rng.uniform(2, 5) * rng.uniform(0.4, 1)
+        if np.ptp(np.quantile(frame.mean(axis=2), [0.005, 0.995])) < FAINTEST:
+            return self._picture(shape)
         return self._captioned(frame, main=True) if rng.random() < 0.55 else frame
 
     def _captioned(self, frame: np.ndarray, *, main: bool) -> np.ndarray:

@@ -38,7 +38,7 @@ class Hand:
         self.gap = " " if rng.random() < 0.15 else ""
         self.stretch = rng.uniform(0.6, 1.25)
 
-    def line(self, words: int) -> np.ndarray:
+    def line(self, words: int | np.integer) -> np.ndarray:
         """A uint8 mask, TALL pixels high."""
         rng = self.rng
         if self.script == "strokes":
@@ -63,7 +63,13 @@ class Hand:
         return mask
 
     def write(
-        self, mask: np.ndarray, words: int, x: float, y: float, tall: float, room: float = 0.9
+        self,
+        mask: np.ndarray,
+        words: int | np.integer,
+        x: float,
+        y: float,
+        tall: float,
+        room: float = 0.9,
     ) -> None:
         """Centre a line on (x, y). All measures are shares of the mask's width or height."""
         line = self.line(words)
