@@ -42,11 +42,18 @@ segmentation:
   checkpoint: null    # null: the shipped weights
   frames: 4
   long_side: 224
+  architecture:       # of a checkpoint that does not state its own
+    encoder: resnet34
+    decoder_channels: [256, 128, 64, 32, 16]
 
 saliency:
   checkpoint: null
   frames: 4
   long_side: 160
+  architecture:
+    encoder: mobilenetv3_large_100
+    width: 16
+    refinements: 4
 
 features:             # the Scale Branch's frozen encoder
   encoder: dinov2     # or resnet50, the paper's

@@ -50,7 +50,8 @@ def _groups(films: pd.DataFrame, fingerprints: dict[str, Fingerprint]) -> pd.Ser
         for _, same in films.groupby(column):
             for film in same.index:
                 sets.merge(same.index[0], film)
-    pooled = defaultdict(list)  # a source's clips are one film, whose logo alone makes no copy
+    # A source's clips are one film, which a shared logo alone does not make a copy.
+    pooled: dict[str, Fingerprint] = defaultdict(list)
     for film, shots in fingerprints.items():
         pooled[sets[film]] += shots
     names = list(pooled)

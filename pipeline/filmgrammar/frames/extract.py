@@ -50,7 +50,7 @@ def shot_record(wanted: Iterable[Picture], choice: Choice, bars: BarFinder) -> E
     if len(grey) < len(choice.wanted):
         raise EOFError
     start_s = min(times.values())
-    average = np.mean([grey[i] for i in kept], axis=0, dtype=np.float32)
+    average = np.asarray(np.mean([grey[i] for i in kept], axis=0, dtype=np.float32))
     area = bars.picture_area(average)
     peaks = np.array([resized(grey[i][area], 80).max() for i in choice.candidates.ravel()])
     return {

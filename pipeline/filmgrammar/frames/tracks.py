@@ -57,8 +57,8 @@ def track_points(pictures: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
 
 def _even_contrast(grey: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Detail at one strength everywhere, so that fades, flicker and darkness matter little."""
-    picture = cv2.resize(grey, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-    picture = cv2.GaussianBlur(picture, (3, 3), 0.7)
+    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    picture = cv2.GaussianBlur(small, (3, 3), 0.7)
     detail = picture - cv2.blur(picture, (17, 17))
     strength = cv2.blur(np.abs(detail), (25, 25)) + np.float32(2.5)
     return cv2.convertScaleAbs(np.maximum(detail / strength * 36 + 128, 0))

@@ -9,14 +9,9 @@ from filmgrammar.network.blueprint import Blueprint
 
 CHANNELS = {"frame": 3, "flow": 2, "segmentation": 4, "saliency": 1}
 SLOW = 0.03  # frame widths a second: flow enters linearly below this, and by its logarithm above
-
-
-def _voc_palette() -> np.ndarray:
-    classes = np.arange(21)[:, None]
-    return sum(((classes >> (3 * i + np.arange(3))) & 1) << (7 - i) for i in range(2)).astype("u1")
-
-
-VOC_PALETTE = _voc_palette()
+VOC_PALETTE = np.array(
+    [[128 * (n >> c & 1) + 64 * (n >> c + 3 & 1) for c in range(3)] for n in range(21)], np.uint8
+)
 
 
 def shot_inputs(

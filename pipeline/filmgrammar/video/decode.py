@@ -1,6 +1,6 @@
 """A film's pictures and their times."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -23,7 +23,7 @@ class Picture(NamedTuple):
 
 def read_pictures(
     path: Path, *, long_side: int, wanted: Iterable[int] | None = None
-) -> Iterator[Picture]:
+) -> Generator[Picture, None, None]:
     """The frames as a viewer sees them, all of one size and never enlarged.
 
     `wanted` holds ascending frame numbers. A repeated one gives one picture, and those past the

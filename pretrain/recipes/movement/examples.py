@@ -9,10 +9,10 @@ from filmgrammar.analysis.evidence import CAMERA_READS, Evidence
 from filmgrammar.classes import MOVEMENTS
 from filmgrammar.frames.record import Record
 from filmgrammar.modalities.entries.camera import entries
-from filmgrammar.network.blueprint import InputParams
 from filmgrammar.progress import track
 from recipes.films import LabelledFilm
 from recipes.movement.reshoot import ADDED_MOVES, LOCKED_OFF, varied, with_move
+from recipes.movement.settings import INPUTS
 
 Example = tuple[str, str, bool, Record, str]  # film, source, whether untouched, record, movement
 
@@ -22,7 +22,7 @@ def real_examples(films: Iterable[LabelledFilm], rng: np.random.Generator) -> It
         for movement, frames in zip(film.shots.movement, film.records, strict=True):
             if pd.isna(movement):
                 continue
-            record = Evidence(frames).record(CAMERA_READS, InputParams())
+            record = Evidence(frames).record(CAMERA_READS, INPUTS)
             yield film.name, "real", True, record, movement
             for _ in range(2 if movement == "static" else 6):
                 yield film.name, "real", False, varied(record, movement, rng), movement

@@ -12,20 +12,18 @@ from filmgrammar.frames.choice import choose
 from filmgrammar.frames.extract import shot_record
 from filmgrammar.frames.record import Entries, Record
 from filmgrammar.frames.store import write_records
-from filmgrammar.network.blueprint import InputParams
 from filmgrammar.progress import track
 from filmgrammar.render.look import Look
 from filmgrammar.render.moves import log_uniform
 from filmgrammar.render.props import Props
 from filmgrammar.render.shoot import random_take
 from filmgrammar.video.decode import Picture
-from recipes.movement.settings import RENDERED, Settings
+from recipes.movement.settings import INPUTS, RENDERED, Settings
 from recipes.props import load_props
 
 SHARES = (0.22, 0.1, 0.1, 0.09, 0.13, 0.1, 0.18, 0.08)  # of MOVEMENTS
 SIZES = ((320, 180), (320, 180), (320, 134), (320, 134), (320, 240), (180, 320))
 RATE = 12.0  # the rate that shots are tracked at: more frames would never be seen
-INPUTS = InputParams()
 
 
 def without_pictures(record: Record) -> Entries:

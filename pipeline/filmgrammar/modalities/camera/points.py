@@ -72,8 +72,8 @@ class Points:
     def over(self, span: int) -> "Points":
         """The same points, followed over `span` steps at once. Slow moves show only so."""
         steps = len(self.ids)
-        starts = np.unique(np.linspace(0, steps - span, -(-2 * steps // span) - 1).round())
-        starts = starts.astype(int)
+        half_apart = np.linspace(0, steps - span, -(-2 * steps // span) - 1)
+        starts = np.unique(half_apart.round().astype(int))
         visits = (self.ids * (steps + 1) + np.arange(steps)[:, None]).ravel()  # a track at a step
         order = visits.argsort()
         ids, shift, followed = self.ids[starts], self.shift[starts], self.followed[starts]
