@@ -7,7 +7,7 @@ weight_decay: 0.1
 smoothing: 0.05
 input_dropout: 0.3
 input_noise: 0.2
-shares: {real: 0.4, moved: 0.15, rendered: 0.45}  # of each batch
+shares: {real: 0.4, moved: 0.18, rendered: 0.42}  # of each batch
 boom_weight: 0.1  # booms are rare, and rendered ones crowd out real tilts
 trees: 80
 forest_share: 0.7

@@ -54,7 +54,9 @@ def refuse_seen(test: Mapping[str, Fingerprint], learnt: Mapping[str, Fingerprin
         if first < len(test) <= second
     }
     if seen:
-        listed = ", ".join(f"{film} (known as {learnt_as})" for film, learnt_as in seen.items())
+        listed = ", ".join(
+            new if new == old else f"{new} (known as {old})" for new, old in seen.items()
+        )
         raise InputError(
             f"the model learnt from these, so they can't be test films: {listed}. "
             "Put them under train in data.splits, or set train.init to null."

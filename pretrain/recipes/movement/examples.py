@@ -11,7 +11,7 @@ from filmgrammar.frames.record import Record
 from filmgrammar.modalities.entries.camera import entries
 from filmgrammar.progress import track
 from recipes.films import LabelledFilm
-from recipes.movement.reshoot import ADDED_MOVES, LOCKED_OFF, varied, with_move
+from recipes.movement.reshoot import ADDED_MOVES, LOCKED_OFF, jolted, varied, with_move
 from recipes.movement.settings import INPUTS
 
 Example = tuple[str, str, bool, Record, str]  # film, source, whether untouched, record, movement
@@ -26,6 +26,8 @@ def real_examples(films: Iterable[LabelledFilm], rng: np.random.Generator) -> It
             yield film.name, "real", True, record, movement
             for _ in range(2 if movement == "static" else 6):
                 yield film.name, "real", False, varied(record, movement, rng), movement
+            if movement == "static":
+                yield film.name, "moved", False, jolted(record, rng), "shake"
             drift = np.abs(entries(record)["path"].cumsum(axis=0)).max()
             for added in ADDED_MOVES if movement == "static" and drift < LOCKED_OFF else ():
                 yield film.name, "moved", False, with_move(record, added, rng), added

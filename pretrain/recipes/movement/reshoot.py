@@ -13,6 +13,7 @@ ADDED_MOVES = ("push", "pull", "shake", "pan", "tilt")
 LOCKED_OFF = 0.015  # picture widths that a static shot may drift and still take a new move
 HELD_MOVES = ("push", "pull", "pan", "tilt", "boom")
 MOST_HELD_STEPS = 300
+TRACKS = ("track_id", "track_at", "track_shift")
 PACES = {"static": (0.6, 1.1), "shake": (0.9, 2.5)}
 
 
@@ -45,13 +46,25 @@ def varied(record: Record, movement: str, rng: np.random.Generator) -> Entries:
     return {**record, **maps, **clocks, "track_shift": shift}
 
 
+def jolted(record: Record, rng: np.random.Generator) -> Entries:
+    """A short stretch from a camera in the thick of the action, which lurches and loses points."""
+    steps = min(len(record["track_id"]), rng.integers(8, 24))
+    part = {name: record[name][:steps] for name in TRACKS}
+    part["track_times"] = record["track_times"][: steps + 1]
+    lurch = wander(rng, steps + 1, log_uniform(rng, 0.6, 2.5), 4) * log_uniform(rng, 0.01, 0.06)
+    lurch += np.outer(np.linspace(0, 1, steps + 1), rng.normal(size=4)) * lurch.std() * 1.5
+    shaken = _along({**record, **part}, lurch * rng.uniform(0.4, 1.2, 4))
+    shift = shaken["track_shift"]
+    shift += rng.normal(size=shift.shape) * log_uniform(rng, 0.1, 1) / 320
+    shift[rng.random(shift.shape[:2]) < rng.random((steps, 1)) * rng.uniform(0.1, 1)] = np.nan
+    return shaken
+
+
 def _held(record: Record, longer: float) -> Entries:
     """The camera comes to rest, and stays for `longer` times the shot's own length."""
     times = record["track_times"]
     extra = min(MOST_HELD_STEPS, round(longer * len(times)))
-    last = {
-        name: record[name][-1:].repeat(extra, 0) for name in ("track_id", "track_at", "track_shift")
-    }
+    last = {name: record[name][-1:].repeat(extra, 0) for name in TRACKS}
     last["track_shift"] *= 0
     last["track_times"] = times[-1] + np.diff(times).mean() * np.arange(1, extra + 1)
     held = {name: np.concatenate([record[name], more]) for name, more in last.items()}
