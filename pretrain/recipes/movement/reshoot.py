@@ -48,7 +48,7 @@ def varied(record: Record, movement: str, rng: np.random.Generator) -> Entries:
 
 def jolted(record: Record, rng: np.random.Generator) -> Entries:
     """A short stretch from a camera in the thick of the action, which lurches and loses points."""
-    steps = min(len(record["track_id"]), rng.integers(8, 24))
+    steps = min(len(record["track_id"]), int(rng.integers(8, 24)))
     part = {name: record[name][:steps] for name in TRACKS}
     part["track_times"] = record["track_times"][: steps + 1]
     lurch = wander(rng, steps + 1, log_uniform(rng, 0.6, 2.5), 4) * log_uniform(rng, 0.01, 0.06)
