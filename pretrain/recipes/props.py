@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from filmgrammar.modalities.segmentation import PERSON
 from filmgrammar.render.props import Cutout, Props
-
-PERSON = 15
 
 
 def load_props(data: Path = Path("data"), *, held_out: bool = False, limit: int = 1500) -> Props:
