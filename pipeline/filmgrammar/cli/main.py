@@ -1,20 +1,16 @@
 """The `filmgrammar` command. Each subcommand imports what it needs only when it runs."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 import typer
 
-from filmgrammar.cli.analyze import analyze
-from filmgrammar.cli.importing import import_
-from filmgrammar.cli.review import review
-from filmgrammar.cli.score import score
-from filmgrammar.cli.shots import shots
+from filmgrammar.cli import commands
 from filmgrammar.errors import reported
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-app.command()(analyze)
-app.command()(shots)
-app.command()(score)
-app.command()(review)
-app.command("import")(import_)
+for _, name, _ in iter_modules(commands.__path__):
+    app.command(name.rstrip("_"))(getattr(import_module(f"{commands.__name__}.{name}"), name))
 
 
 @app.callback()

@@ -1,6 +1,5 @@
 """Running FFmpeg's decoder on all cores, past any damage."""
 
-import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import av
 
+from filmgrammar.cores import allowed_cores
 from filmgrammar.video.container import open_video
 
 MAX_THREADS = 16
@@ -27,9 +27,8 @@ class Decoder:
         self._context.options = dict(self._options)
         self._context.thread_type = "AUTO"
         # More threads than cores, since a frame often waits for the one that it is built from.
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         room = IN_FLIGHT_PIXELS // max(1, self._context.width * self._context.height)
-        self._context.thread_count = max(1, min(2 * (cores or 1) + 2 * skim, room, MAX_THREADS))
+        self._context.thread_count = max(1, min(2 * (allowed_cores() + skim), room, MAX_THREADS))
 
     def some_frames(self, plan: Plan) -> Iterator[av.VideoFrame]:
         """The frames of a stretch of packets. Raises FFmpegError at damage."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from filmgrammar.cli.shots import Outputs, Paths
+from filmgrammar.cli.commands.shots import Outputs, Paths
 
 
 def analyze(

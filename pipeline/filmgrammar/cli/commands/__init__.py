@@ -1,0 +1,1 @@
+"""One file per subcommand, holding a function of the same name."""
