@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from filmgrammar.study.code import PACKAGE, files_used
+from filmgrammar.work.code import PACKAGE, files_used
 
 ROOT = PACKAGE.parent.parent
 PIPELINE = ROOT / "dvc.yaml"

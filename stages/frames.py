@@ -8,10 +8,10 @@ import pandas as pd
 from filmgrammar.errors import InputError, reported
 from filmgrammar.frames.extract import extract
 from filmgrammar.frames.record import Record
-from filmgrammar.study.code import code_digest
-from filmgrammar.study.memo import content_digest, key_of
 from filmgrammar.study.params import Params
 from filmgrammar.study.per_film import write_films
+from filmgrammar.work.code import code_digest
+from filmgrammar.work.memo import content_digest, key_of
 
 
 def main() -> None:

@@ -14,11 +14,11 @@ from filmgrammar.labels.reader import read_labels
 from filmgrammar.params.frames import FramesParams
 from filmgrammar.params.labels import LabelsParams
 from filmgrammar.shots.table import make_table
-from filmgrammar.study.code import code_digest
-from filmgrammar.study.memo import content_digest, key_of, remembered
 from filmgrammar.video.decode import frame_times
 from filmgrammar.video.discover import Film, find_films
 from filmgrammar.video.probe import probe
+from filmgrammar.work.code import code_digest
+from filmgrammar.work.memo import content_digest, key_of, remembered
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from filmgrammar.network.checkpoint import load_model, model_file
 from filmgrammar.network.lwsrnet import LWSRNet
 from filmgrammar.params.frames import FramesParams
 from filmgrammar.study.layout import MODELS
-from filmgrammar.study.memo import content_digest, key_of
 from filmgrammar.weightfile import SHIPPED
+from filmgrammar.work.memo import content_digest, key_of
 
 
 @dataclass(frozen=True)

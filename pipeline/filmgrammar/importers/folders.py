@@ -13,8 +13,8 @@ from filmgrammar.importers.clips import Clip, source_in
 from filmgrammar.labels.films import read_split
 from filmgrammar.labels.ranges import COLUMNS
 from filmgrammar.sheet import plain
-from filmgrammar.study.memo import content_digest
 from filmgrammar.video.discover import Film
+from filmgrammar.work.memo import content_digest
 
 _TASK_FOLDERS = {plain(title) for task in TASKS for title in COLUMNS[task]}
 

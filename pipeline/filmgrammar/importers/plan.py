@@ -16,8 +16,8 @@ from filmgrammar.labels.ranges import HEADER, Films, rows_by_film
 from filmgrammar.params.data import DataParams
 from filmgrammar.progress import say, track
 from filmgrammar.sheet import Problems, read_sheets
-from filmgrammar.study.memo import content_digest
 from filmgrammar.video.discover import Film, find_films
+from filmgrammar.work.memo import content_digest
 
 PARAMS = Path("params.yaml")
 

@@ -15,10 +15,10 @@ from filmgrammar.params.labels import LabelsParams
 from filmgrammar.progress import say
 from filmgrammar.review.reel import Guesser
 from filmgrammar.review.setup import Setup
-from filmgrammar.study.code import code_digest
-from filmgrammar.study.memo import key_of, weights_digest
 from filmgrammar.study.params import Params
 from filmgrammar.video.discover import Film, find_films
+from filmgrammar.work.code import code_digest
+from filmgrammar.work.memo import key_of, weights_digest
 
 if TYPE_CHECKING:
     from filmgrammar.analysis.analyze import Analyzer

@@ -30,7 +30,7 @@ from filmgrammar.shots.edits import (
     write_edits,
 )
 from filmgrammar.shots.saved import FORMULA
-from filmgrammar.study.memo import cache_folder, key_of
+from filmgrammar.work.memo import cache_folder, key_of
 
 LOCK_WAIT_S = 10
 

@@ -17,11 +17,11 @@ from filmgrammar.review.preview import write_preview
 from filmgrammar.shots.edits import Boundaries, boundaries_of
 from filmgrammar.shots.saved import read_table
 from filmgrammar.shots.table import make_table, whole_table
-from filmgrammar.study.code import code_digest
-from filmgrammar.study.memo import cache_folder, content_digest, key_of, remembered, weights_digest
 from filmgrammar.video.decode import frame_times
 from filmgrammar.video.discover import Film
 from filmgrammar.video.probe import VideoInfo, probe
+from filmgrammar.work.code import code_digest
+from filmgrammar.work.memo import cache_folder, content_digest, key_of, remembered, weights_digest
 
 GUESSED = ["kind", "scale", "scale_confidence", "movement", "movement_confidence", "mixed"]
 

@@ -8,8 +8,8 @@ from filmgrammar.labels.files import round_folder
 from filmgrammar.params.labels import LabelsParams
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.review.reel import Guesser
-from filmgrammar.study.memo import key_of
 from filmgrammar.video.discover import Film
+from filmgrammar.work.memo import key_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,1 +1,1 @@
-"""A study: the params, folders and remembered results that the stages share."""
+"""A study: the params, folders and checks that the stages share."""

@@ -12,9 +12,9 @@ from filmgrammar.frames.record import Entries, Record
 from filmgrammar.frames.store import StoredFilm, write_records
 from filmgrammar.params.section import Section
 from filmgrammar.progress import say, track
-from filmgrammar.study.code import code_digest
 from filmgrammar.study.layout import SHOTS, records_file
-from filmgrammar.study.memo import content_digest, key_of, remembered, weights_digest
+from filmgrammar.work.code import code_digest
+from filmgrammar.work.memo import content_digest, key_of, remembered, weights_digest
 
 
 def write_films(

@@ -10,9 +10,9 @@ from filmgrammar.params.shots import ShotsParams
 from filmgrammar.progress import say, track
 from filmgrammar.shots.edits import edited_shots, edits_file
 from filmgrammar.shots.table import warnings_of
-from filmgrammar.study.code import code_digest
-from filmgrammar.study.memo import content_digest, key_of, remembered, weights_digest
 from filmgrammar.video.discover import Film
+from filmgrammar.work.code import code_digest
+from filmgrammar.work.memo import content_digest, key_of, remembered, weights_digest
 
 
 def shot_tables(films: Sequence[Film], params: ShotsParams, edits: Path) -> pd.DataFrame:

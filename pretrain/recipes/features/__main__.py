@@ -12,8 +12,8 @@ from filmgrammar.device import best_device
 from filmgrammar.modalities.dinov2 import FramingNetwork
 from filmgrammar.modalities.pretrained import DINOV2
 from filmgrammar.params.section import Section
-from filmgrammar.study.memo import key_of
 from filmgrammar.weightfile import load_weights, save_weights
+from filmgrammar.work.memo import key_of
 from recipes.features.pictures import training_pictures
 from recipes.features.staging import load_cast
 from recipes.features.views import Mix, Views

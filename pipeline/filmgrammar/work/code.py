@@ -5,7 +5,7 @@ from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
 
-from filmgrammar.study.memo import content_digest, key_of
+from filmgrammar.work.memo import content_digest, key_of
 
 PACKAGE = Path(__file__).parent.parent
 NUMERICS = ("av", "numpy", "opencv-python", "ptlflow", "scenedetect", "timm", "torch")

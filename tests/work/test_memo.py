@@ -1,7 +1,7 @@
 import pytest
 
-from filmgrammar.study.code import files_used, source_of
-from filmgrammar.study.memo import content_digest, key_of, remembered
+from filmgrammar.work.code import files_used, source_of
+from filmgrammar.work.memo import content_digest, key_of, remembered
 
 
 def write(path):

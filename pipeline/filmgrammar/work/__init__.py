@@ -1,0 +1,1 @@
+"""Doing work film by film: on all the cores or on a cluster, and only once."""
