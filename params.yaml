@@ -65,6 +65,7 @@ manifest:
   min_frames: 4
 
 model:
+  architecture: lwsrnet  # or a baseline: see docs/experiments.md
   backbone: c3d       # or r3d, r2plus1d
   depth: 3
   width: 8            # D
@@ -72,6 +73,8 @@ model:
   input_width: 64
   hidden: 256
   dropout: 0.3
+  frozen_stages: 0    # of a baseline's ResNet50
+  sampled_frames: 3   # that a 2D baseline sees
   scale:
     modalities: [frame, segmentation, saliency]
     branches: [scale]
@@ -89,6 +92,10 @@ train:
   learning_rate: 0.002
   weight_decay: 0.05
   milestones: []      # epochs that divide the rate by 10; none: a cosine
+  random_frames: true # false: each segment gives its middle frame
+  loss:
+    scale: cross_entropy
+    movement: focal
   static_alpha: 0.3
   focal_gamma: 2
 

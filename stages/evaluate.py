@@ -36,7 +36,7 @@ def main() -> None:
             "class {majority_accuracy:.3f}), macro-F1 {macro_f1:.3f}".format(task=task, **found)
         )
         with whole_file(REPORTS / "test" / f"{task}.csv") as draft:
-            answers[["label", "guess", "confidence"]].to_csv(draft, index=False)
+            answers.to_csv(draft, index=False)
         write_sheet(
             REPORTS / "test" / f"{task}.png", answers, record_of, params.evaluate.sheet_shots
         )

@@ -30,7 +30,7 @@ def test_the_papers_settings_apply(tmp_path):
         ("model: {dept: 4}", "model.dept is not a param. Did you mean depth?"),
         ("trian: {}", "trian is not a param. Did you mean train?"),
         ("model: {depth: 9}", "model.depth is 9. It should be less than or equal to 5"),
-        ("model: {backbone: vgg}", "model.backbone is 'vgg'. It should be 'c3d'"),
+        ("model: {backbone: vgg}", "model.backbone: 'vgg' is not one of c3d, r2plus1d, r3d"),
         ("model: {scale: {modalities: [], branches: []}}", "model.scale: name at least one"),
         ("flow: {frames: 9}", "flow.frames can be 8 at most"),
         ("train: [", "not valid YAML"),

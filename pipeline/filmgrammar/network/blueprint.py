@@ -4,7 +4,7 @@ from filmgrammar.classes import Task
 from filmgrammar.params.features import FeaturesParams
 from filmgrammar.params.flow import FlowParams
 from filmgrammar.params.frames import FramesParams
-from filmgrammar.params.model import BRANCH_INPUTS, ModelParams, TaskParts
+from filmgrammar.params.model import ModelParams, TaskParts
 from filmgrammar.params.saliency import SaliencyParams
 from filmgrammar.params.section import Section
 from filmgrammar.params.segmentation import SegmentationParams
@@ -33,4 +33,4 @@ class Blueprint(Section):
     @property
     def reads(self) -> set[str]:
         """The names of the network's inputs."""
-        return {*self.parts.modalities, *(BRANCH_INPUTS[name] for name in self.parts.branches)}
+        return self.model.reads(self.task)

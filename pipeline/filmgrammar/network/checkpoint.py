@@ -1,35 +1,30 @@
-"""Saving and loading a trained LWSRNet with its classes, params and sources."""
+"""Saving and loading a trained network with its classes, params and sources."""
 
 from pathlib import Path
 
 import torch
-from pydantic import ValidationError
 
 from filmgrammar.classes import Task
-from filmgrammar.errors import InputError
-from filmgrammar.network.blueprint import Blueprint
-from filmgrammar.network.lwsrnet import LWSRNet
-from filmgrammar.weightfile import Card, load_weights, save_weights
+from filmgrammar.network.base import Network
+from filmgrammar.network.build import build_network
+from filmgrammar.network.card import foreign_model, model_file, read_model
+from filmgrammar.weightfile import Card, save_weights
+
+__all__ = ["load_model", "model_file", "save_model"]
 
 
-def model_file(folder: Path, task: Task) -> Path:
-    return folder / f"{task}.safetensors"
-
-
-def save_model(path: Path, network: LWSRNet, card: Card, *, half: bool = False) -> None:
+def save_model(path: Path, network: Network, card: Card, *, half: bool = False) -> None:
     """`card["learnt_from"]` maps each film that shaped the weights to its fingerprint."""
     tensors = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
     card = {**card, "blueprint": network.blueprint.model_dump(mode="json")}
     save_weights(path, tensors, kind=network.blueprint.task, card=card, half=half)
 
 
-def load_model(path: Path, task: Task) -> tuple[LWSRNet, Card]:
-    arrays, card = load_weights(path, kind=task)
+def load_model(path: Path, task: Task) -> tuple[Network, Card]:
+    blueprint, arrays, card = read_model(path, task)
+    network = build_network(blueprint)
     try:
-        network = LWSRNet(Blueprint.model_validate(card.get("blueprint")))
         network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
-    except (ValidationError, RuntimeError) as error:
-        raise InputError(
-            f"{path}: not a {task} model of this filmgrammar. Use one that `dvc repro` trained."
-        ) from error
+    except RuntimeError as error:
+        raise foreign_model(path, task, "its weights do not fit its card") from error
     return network.eval(), card

@@ -1,5 +1,7 @@
 """From a shot's record to the network's inputs. Training and analysis both come through here."""
 
+from importlib import import_module
+
 import cv2
 import numpy as np
 
@@ -12,6 +14,11 @@ SLOW = 0.03  # frame widths a second: flow enters linearly below this, and by it
 VOC_PALETTE = np.array(
     [[128 * (n >> c & 1) + 64 * (n >> c + 3 & 1) for c in range(3)] for n in range(21)], np.uint8
 )
+
+
+def channels_of(name: str) -> int:
+    """A modality that a user added states its own."""
+    return CHANNELS.get(name) or import_module(f"filmgrammar.modalities.entries.{name}").CHANNELS
 
 
 def shot_inputs(

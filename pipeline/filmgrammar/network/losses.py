@@ -15,7 +15,7 @@ class FocalLoss(nn.Module):
     def __init__(self, classes: Sequence[str], *, static_alpha: float, gamma: float) -> None:
         super().__init__()
         static = torch.tensor([name.lower() == "static" for name in classes])
-        others = (1 - static_alpha) / (~static).sum()
+        others = (1 - static_alpha * static.any()) / (~static).sum()
         self.register_buffer("alpha", torch.where(static, static_alpha, others))
         self.gamma = gamma
 

@@ -1,17 +1,19 @@
 """LWSRNet, for one task."""
 
 from collections.abc import Mapping
+from importlib import import_module
 
 import torch
 from torch import Tensor, nn
 
+from filmgrammar.network import backbones
+from filmgrammar.network.base import Network
 from filmgrammar.network.blueprint import Blueprint
 from filmgrammar.network.camera_branch import CameraBranch
-from filmgrammar.network.inputs import CHANNELS
+from filmgrammar.network.inputs import channels_of
 from filmgrammar.network.lmf import LMF
 from filmgrammar.network.movement_branch import MovementBranch
 from filmgrammar.network.scale_branch import ScaleBranch
-from filmgrammar.network.wsfe import WSFE
 from filmgrammar.params.model import BRANCH_INPUTS
 
 
@@ -19,26 +21,26 @@ class Trunk(nn.Module):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         model = blueprint.model
-        self.lmf = LMF({name: CHANNELS[name] for name in blueprint.parts.modalities}, model.width)
-        self.wsfe = WSFE(backbone=model.backbone, depth=model.depth, channels=model.width)
+        self.lmf = LMF(
+            {name: channels_of(name) for name in blueprint.parts.modalities}, model.width
+        )
+        backbone = import_module(f"{backbones.__name__}.{model.backbone}")
+        self.wsfe = backbone.build(model.width, model.depth)
         self.width = self.wsfe.width
 
     def forward(self, inputs: Mapping[str, Tensor]) -> Tensor:
         return self.wsfe(self.lmf(inputs))
 
 
-class LWSRNet(nn.Module):
+class LWSRNet(Network):
     """The trunk and the branches each give a vector, and two fully connected layers read them.
 
     The first layer is kept as one matrix per part. That equals concatenating the vectors, and
     lets a part be added to a trained model without disturbing it.
     """
 
-    temperature: Tensor
-
     def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__()
-        self.blueprint = blueprint
+        super().__init__(blueprint)
         model = blueprint.model
         parts: dict[str, Trunk | MovementBranch | ScaleBranch | CameraBranch] = {}
         if blueprint.parts.modalities:
@@ -56,7 +58,9 @@ class LWSRNet(nn.Module):
         self.second = nn.Sequential(
             nn.ReLU(), nn.Dropout(model.dropout), nn.Linear(model.hidden, len(blueprint.classes))
         )
-        self.register_buffer("temperature", torch.ones(()))
+
+    def receiver(self) -> nn.Module:
+        return self.get_submodule("parts.trunk.wsfe") if "trunk" in self.parts else nn.Identity()
 
     def forward(self, inputs: Mapping[str, Tensor]) -> Tensor:
         """Logits, before the temperature."""
@@ -65,8 +69,3 @@ class LWSRNet(nn.Module):
             for name, part in self.parts.items()
         ]
         return self.second(torch.stack(hidden).sum(dim=0))
-
-    @torch.inference_mode()
-    def probabilities(self, inputs: Mapping[str, Tensor]) -> Tensor:
-        on_device = {name: batch.to(self.temperature.device) for name, batch in inputs.items()}
-        return (self(on_device) / self.temperature).softmax(dim=1).cpu()

@@ -7,4 +7,4 @@ from filmgrammar.params.section import Section
 
 class EvaluateParams(Section):
     resamples: int = Field(default=2000, ge=100, le=100_000)
-    sheet_shots: int = Field(default=24, ge=1, le=200)
+    sheet_shots: int = Field(default=24, ge=0, le=200)

@@ -7,6 +7,13 @@ from pydantic import Field, PositiveInt
 from filmgrammar.classes import TASKS, Task
 from filmgrammar.params.section import Section
 
+Loss = Literal["cross_entropy", "focal"]
+
+
+class Losses(Section):
+    scale: Loss = "cross_entropy"
+    movement: Loss = "focal"
+
 
 class TrainParams(Section):
     tasks: tuple[Task, ...] = Field(default=TASKS, min_length=1)
@@ -18,5 +25,7 @@ class TrainParams(Section):
     learning_rate: float = Field(default=0.002, gt=0, le=10)
     weight_decay: float = Field(default=0.05, ge=0, le=1)
     milestones: tuple[PositiveInt, ...] = ()  # epochs that divide the rate by 10; none: a cosine
+    random_frames: bool = True  # false: each segment gives its middle frame, as in evaluation
+    loss: Losses = Losses()
     static_alpha: float = Field(default=0.3, gt=0, lt=1)
     focal_gamma: float = Field(default=2.0, ge=0, le=10)

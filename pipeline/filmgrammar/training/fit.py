@@ -13,9 +13,9 @@ from torch.optim.lr_scheduler import CosineAnnealingLR, MultiStepLR
 
 from filmgrammar.device import best_device
 from filmgrammar.errors import InputError
+from filmgrammar.network.base import Network
 from filmgrammar.network.calibration import fit_temperature
 from filmgrammar.network.losses import FocalLoss
-from filmgrammar.network.lwsrnet import LWSRNet
 from filmgrammar.params.train import TrainParams
 from filmgrammar.progress import say
 from filmgrammar.training.loader import loader
@@ -24,12 +24,12 @@ Batch = tuple[dict[str, Tensor], Tensor]
 
 
 class Lesson(lightning.LightningModule):
-    def __init__(self, network: LWSRNet, params: TrainParams) -> None:
+    def __init__(self, network: Network, params: TrainParams) -> None:
         super().__init__()
         self.network, self.params = network, params
         blueprint = network.blueprint
         self.loss: nn.Module = nn.CrossEntropyLoss()
-        if blueprint.task == "movement":
+        if getattr(params.loss, blueprint.task) == "focal":
             self.loss = FocalLoss(
                 blueprint.classes, static_alpha=params.static_alpha, gamma=params.focal_gamma
             )
@@ -87,7 +87,7 @@ class Lesson(lightning.LightningModule):
 
 
 def fit(
-    network: LWSRNet, train: pd.DataFrame, val: pd.DataFrame, params: TrainParams
+    network: Network, train: pd.DataFrame, val: pd.DataFrame, params: TrainParams
 ) -> tuple[int, pd.DataFrame]:
     """Leave `network` at its best epoch. Return that epoch, and a row of figures for each."""
     for name in ("lightning.pytorch", "lightning.fabric"):

@@ -7,6 +7,7 @@ from torch import nn
 from filmgrammar.dataset.copies import Fingerprint
 from filmgrammar.errors import InputError
 from filmgrammar.network.blueprint import Blueprint
+from filmgrammar.network.build import build_network
 from filmgrammar.network.checkpoint import load_model, model_file
 from filmgrammar.network.lwsrnet import LWSRNet
 from filmgrammar.study.layout import MODELS
@@ -21,7 +22,8 @@ def starting_network(
     Parts of the same shape are taken over. New parts start silent, so that with the same classes
     the network begins by answering as the trained one does.
     """
-    network = LWSRNet(blueprint)
+    network = build_network(blueprint)
+    network.load_pretrained()
     if init is None:
         return network, {}
     if Path(init).resolve() == MODELS.resolve():

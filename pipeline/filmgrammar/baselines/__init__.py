@@ -1,0 +1,1 @@
+"""The published methods that LWSRNet is compared with."""

@@ -1,0 +1,3 @@
+"""The modalities that are worked out from others, and from which."""
+
+READS = {"camera": ("segmentation", "saliency")}

@@ -1,0 +1,1 @@
+"""The values of `model.backbone`: a file each, with `build(channels, depth)`."""
