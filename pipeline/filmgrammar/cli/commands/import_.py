@@ -12,7 +12,7 @@ def import_(
     sources: Annotated[
         list[Path],
         typer.Argument(
-            metavar="SOURCE...",
+            metavar="SOURCE",
             help="MovieShots' JSON or CSV, FullShots' label.json, CineScale or PySceneDetect "
             "CSVs, EDL or OTIO files, or a folder of clips in folders named by class.",
         ),

@@ -9,7 +9,7 @@ import typer
 def review(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH...]", help="Films or folders. Without any: data.films."),
+        typer.Argument(metavar="PATH", help="Films or folders. Without any: data.films."),
     ] = None,
     round_name: Annotated[
         str | None,
