@@ -12,5 +12,5 @@ from filmgrammar.network.lwsrnet import LWSRNet
 def build_network(blueprint: Blueprint) -> Network:
     if blueprint.model.architecture == "lwsrnet":
         return LWSRNet(blueprint)
-    place = BASELINES[blueprint.model.architecture]
+    place = BASELINES[blueprint.model.architecture].place
     return resolve_name(f"{baselines.__name__}.{place}")(blueprint)

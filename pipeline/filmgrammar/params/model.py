@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from filmgrammar.baselines.registry import BASELINES
-from filmgrammar.classes import TASKS, Task
+from filmgrammar.classes import Task
 from filmgrammar.params.section import Section
 
 BRANCH_INPUTS = {"movement": "frame", "scale": "features", "camera": "camera"}
@@ -73,14 +73,8 @@ class ModelParams(Section):
         return self.scale if task == "scale" else self.movement
 
     def reads(self, task: Task) -> set[str]:
-        """The names of the task's inputs. Only LWSRNet has branches."""
+        """The names of the task's inputs. A baseline has its own, whatever the task."""
+        if self.architecture in BASELINES:
+            return set(BASELINES[self.architecture].reads)
         parts = self.parts(task)
-        branches = parts.branches if self.architecture == "lwsrnet" else ()
-        return {*parts.modalities, *(BRANCH_INPUTS[name] for name in branches)}
-
-    @model_validator(mode="after")
-    def _reads_something(self) -> Self:
-        for task in TASKS:
-            if not self.reads(task):
-                raise ValueError(f"{self.architecture} has no branches: give {task} a modality")
-        return self
+        return {*parts.modalities, *(BRANCH_INPUTS[name] for name in parts.branches)}
