@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: install repro test lint deps
+.PHONY: install repro test lint
 
 install: .venv/installed
 
@@ -15,10 +15,7 @@ lint: install
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
-	.venv/bin/python .ci/stage_deps.py --check
-
-deps: install
-	.venv/bin/python .ci/stage_deps.py
+	.venv/bin/lint-imports --no-cache
 
 .venv/installed: pyproject.toml requirements.txt
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv

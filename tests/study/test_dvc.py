@@ -33,7 +33,7 @@ def study(finished, tmp_path):
 
 def test_the_first_run_does_everything_and_the_second_nothing(finished):
     study, output = finished
-    assert ran(output) == {"sample", "manifest", *PER_FILM, *LEARNING}
+    assert ran(output) == {"stamps", "sample", "manifest", *PER_FILM, *LEARNING}
     assert "uses the rendered sample" in output
     manifest = pd.read_parquet(study.root / "data/manifest.parquet")
     assert sorted(manifest[["film", "split"]].drop_duplicates().split) == ["test", "train", "val"]
@@ -73,10 +73,12 @@ def test_a_changed_source_file_touches_only_the_stages_that_use_it(study):
     for name, stages in [
         ("modalities/saliency/r3net.py", {"saliency"}),
         ("network/losses.py", {"train@scale", "train@movement"}),
-        ("cli/analyze.py", set()),
+        ("weights/flow.safetensors", {"flow"}),
+        ("cli/main.py", set()),
     ]:
         with (study.root / "pipeline/filmgrammar" / name).open("a") as file:
             file.write("# changed\n")
+        study.run("dvc", "repro", "stamps")
         assert set(json.loads(study.run("dvc", "status", "--json"))) == stages
         study.run("git", "checkout", ".")
 
