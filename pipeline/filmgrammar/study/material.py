@@ -18,12 +18,6 @@ SAMPLE_DATA = DataParams(
 def material(data: DataParams) -> DataParams:
     if data.films != DataParams().films or not _is_empty(data.films):
         return data
-    workspace = next((p.parent for p in Path.cwd().parents if p.name == ".dvc"), None)
-    if workspace and not _is_empty(workspace / data.films):
-        raise InputError(
-            f"data.films: queued and --temp experiments run in a copy without {data.films}/. "
-            f"Give its full path: -S data.films={workspace / data.films}"
-        )
     if not _is_empty(data.labels):
         raise InputError(
             f"{data.labels}: holds label files, but {data.films}/ holds no films. "
