@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from filmgrammar.errors import NO_ROOM
+
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
@@ -17,5 +19,9 @@ def whole_file(path: Path) -> Iterator[Path]:
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(path)
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)

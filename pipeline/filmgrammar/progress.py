@@ -9,13 +9,24 @@ T = TypeVar("T")
 
 LOG_EVERY_S = 10
 
+_hushed = False
+
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def hush() -> None:
+    """Show no progress in this process: it is one of several workers that share a terminal."""
+    global _hushed
+    _hushed = True
+
+
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Yield `items` under a progress bar, or with a line now and then when writing to a log."""
+    if _hushed:
+        yield from items
+        return
     if sys.stderr.isatty():
         from rich import get_console, reconfigure
         from rich.markup import escape

@@ -1,33 +1,130 @@
-"""What `filmgrammar analyze` and `filmgrammar.analyze` share: from options to a per-film step."""
+"""What `filmgrammar analyze` and `filmgrammar.analyze` share: from options to labelled tables."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
-from filmgrammar.analysis.analyze import Analyzer
+from filmgrammar.classes import TASKS
 from filmgrammar.errors import InputError
-from filmgrammar.shots.edits import edited_shots
-from filmgrammar.shots.given import given_shots
+from filmgrammar.network.card import model_file, read_model
+from filmgrammar.params.shots import ShotsParams
+from filmgrammar.shots.batch import Timed, read_shots, timed, write_shots
+from filmgrammar.shots.edits import Boundaries, edited_shots, edits_files, table_of
 from filmgrammar.shots.table import whole_table
+from filmgrammar.study.layout import MODELS
 from filmgrammar.study.params import Params
 from filmgrammar.video.discover import Film
+from filmgrammar.work.code import code_digest
+from filmgrammar.work.memo import content_digest, key_of, weights_digest
+from filmgrammar.work.runner import Outcome, run
+from filmgrammar.work.step import Job, Step
+
+
+@dataclass(frozen=True)
+class Found:
+    """Shots that the detector is to find, and a person may have mended."""
+
+    params: ShotsParams
+    edits: Path
+
+
+@dataclass(frozen=True)
+class Given:
+    boundaries: Boundaries
+    frames: Timed
+
+
+@dataclass(frozen=True)
+class Analyze(Step):
+    model: Path | None
+
+    uses_gpu = True
+
+    def recipe(self) -> str:
+        code = code_digest(__name__, "filmgrammar.modalities.entries"), version("filmgrammar")
+        return key_of("analyze", code, weights_digest(""), self.model and _own_weights(self.model))
+
+    def load(self) -> Callable[..., None]:
+        from filmgrammar.analysis.analyze import Analyzer
+
+        analyzer = Analyzer(self.model)
+
+        def labelled(film: Film, shots: Found | Given | None) -> pd.DataFrame:
+            if isinstance(shots, Found):
+                return analyzer.label(film, edited_shots(film, shots.params, shots.edits))
+            if isinstance(shots, Given):
+                times, warning = shots.frames.times, shots.frames.warning
+                return analyzer.label(film, table_of(film, shots.boundaries, times, warning))
+            return analyzer.label(film, whole_table(film))
+
+        return lambda path, film, shots: write_shots(path, labelled(film, shots))
 
 
 def analysis(
-    films: Sequence[Film], *, shots: Path | None, whole: bool, model: Path | None
-) -> Callable[[Film], pd.DataFrame]:
+    films: Sequence[Film],
+    *,
+    shots: Path | None = None,
+    whole: bool = False,
+    model: Path | None = None,
+    ray: str | None = None,
+) -> Outcome[pa.Table]:
     """Shots are found by the params, and mended by the edits, of the current folder."""
     if shots and whole:
         raise InputError("--shots and --whole each say where the shots are. Give one of them.")
-    params = Params.nearby()
-    shots_of: Callable[[Film], pd.DataFrame]
+    params, step = Params.nearby(), Analyze(model)
     if shots:
-        shots_of = given_shots(shots, films, params.labels.first_timecode)
-    elif whole:
-        shots_of = whole_table
+        return _with_given_shots(step, films, shots, params.labels.first_timecode, ray)
+    if whole:
+        jobs = [Job(film.name, (film.path,), (film, None), "whole") for film in films]
     else:
-        shots_of = partial(edited_shots, params=params.shots, folder=params.data.edits)
-    analyzer = Analyzer(model)
-    return lambda film: analyzer.label(film, shots_of(film))
+        found, key = Found(params.shots, params.data.edits), str(params.shots)
+        jobs = [
+            Job(film.name, (film.path, *edits_files(found.edits, film.name)), (film, found), key)
+            for film in films
+        ]
+    return run(step, jobs, read_shots, title="films", ray=ray)
+
+
+def _with_given_shots(
+    step: Step, films: Sequence[Film], path: Path, first_timecode: str | None, ray: str | None
+) -> Outcome[pa.Table]:
+    """What the file leaves uncovered becomes shots too. A film that it lacks is a fault."""
+    from filmgrammar.shots.given import given_boundaries
+
+    if not path.exists():
+        raise InputError(f"{path}: no such file. Give a label file, a shot table or an edit list.")
+    read = timed(films, ray=ray)
+    clocks = {name: frames.clock for name, frames in read.results.items()}
+    given = given_boundaries(path, clocks, first_timecode, alone=len(films) == 1)
+    jobs = []
+    for film in (film for film in films if film.name in clocks):
+        if (boundaries := given.get(film.name)) is None:
+            read.faults[film.name] = (
+                f"{path}: lists no shots of {film.name}. "
+                "Add rows with the film's name in a film column, or leave the film out."
+            )
+        else:
+            arguments = film, Given(boundaries, read.results[film.name])
+            key = read.digests[film.name], sorted(boundaries.items())
+            jobs.append(Job(film.name, (film.path,), arguments, key))
+    outcome = run(step, jobs, read_shots, title="films", ray=ray)
+    outcome.faults |= read.faults
+    outcome.expect(read.digests, "changed while it was read. Run again.")
+    return outcome
+
+
+def _own_weights(folder: Path) -> list[object]:
+    """Digests of a study's models, and of the checkpoints that their inputs are made with."""
+    digests: list[object] = []
+    for task in TASKS:
+        for file in (model_file(folder, task), model_file(folder / MODELS, task)):
+            digests.append(file.is_file() and content_digest(file))
+            with suppress(InputError):  # loading the models says what is wrong with them
+                inputs = read_model(file, task)[0].inputs.model_dump()
+                digests += [weights_digest(n, p.get("checkpoint")) for n, p in inputs.items()]
+    return digests

@@ -1,16 +1,17 @@
-"""Running one function over many films, where a bad film never costs the others."""
+"""Ending a command on many films, where a bad film never costs the others."""
 
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
-from filmgrammar.errors import InputError
-from filmgrammar.exports.write import check_outputs, write_table
-from filmgrammar.progress import say, track
+from filmgrammar.exports.write import write_table
+from filmgrammar.progress import say
+from filmgrammar.shots.batch import joined
 from filmgrammar.shots.table import warnings_of
-from filmgrammar.video.discover import Film
+from filmgrammar.work.runner import Outcome
 
 SHOWN = [
     *("film", "shot", "start_frame", "start_s", "end_s", "transition", "kind"),
@@ -18,42 +19,31 @@ SHOWN = [
 ]
 
 
-def run_batch(
-    films: Sequence[Film],
-    work: Callable[[Film], pd.DataFrame],
+def finish(
+    outcome: Outcome[pa.Table],
     outputs: Sequence[Path],
-    *,
-    other_inputs: Sequence[Path] = (),
     summary: Callable[[pd.DataFrame], str] | None = None,
 ) -> None:
     """Write the films' tables as one to each output, or print it if there is none.
 
     Films that can't be read are listed at the end, and the exit status is then 1.
     """
-    check_outputs(outputs, [*(film.path for film in films), *other_inputs])
-    tables, failures = [], []
-    for film in track(films, "films", len(films)):
-        try:
-            tables.append(work(film))
-        except InputError as error:
-            failures.append(str(error))
-        except OSError as error:
-            failures.append(f"{film.path}: {error}")
-        else:
-            for warning in warnings_of(tables[-1]):
-                say(warning)
     try:
-        if tables:
-            table = pd.concat(tables, ignore_index=True)
+        if outcome.results:
+            if len(outcome.worked_on) < len(outcome.results):
+                outcome.say_work("films")
+            table = joined(outcome.results.values())
+            for warning in warnings_of(table):
+                say(warning)
             _deliver(table, outputs)
             if summary:
                 say(summary(table))
     finally:
-        for failure in failures:
-            say(f"error: {failure}")
-    if failures:
-        if len(films) > 1:
-            say(f"{len(failures)} of {len(films)} films could not be read.")
+        for fault in outcome.faults.values():
+            say(f"error: {fault}")
+    if outcome.faults:
+        if (films := len(outcome.results) + len(outcome.faults)) > 1:
+            say(f"{len(outcome.faults)} of {films} films could not be read.")
         sys.exit(1)
 
 

@@ -68,11 +68,16 @@ def own_edits_file(folder: Path, film_name: str) -> Path:
     return folder / f"{film_name}.csv"
 
 
-def edits_file(folder: Path, film_name: str) -> Path:
-    """The film's own file or, failing that, the nearest one that speaks for a whole folder."""
-    own = own_edits_file(folder, film_name)
+def edits_files(folder: Path, film_name: str) -> list[Path]:
+    """The film's own file, and then those that speak for a whole folder, the nearest first."""
     shared = (folder / parent / FOR_FOLDER for parent in PurePosixPath(film_name).parents)
-    return next((path for path in (own, *shared) if path.exists()), own)
+    return [own_edits_file(folder, film_name), *shared]
+
+
+def edits_file(folder: Path, film_name: str) -> Path:
+    """The first of the film's files that exists, or else its own."""
+    paths = edits_files(folder, film_name)
+    return next((path for path in paths if path.exists()), paths[0])
 
 
 def read_edits(path: Path) -> Edits:
@@ -141,7 +146,9 @@ def table_of(
     return make_table(film, probe(film.path), times, ranges, list(starts.values()), warning)
 
 
-def apply_edits(table: pd.DataFrame, film: Film, folder: Path) -> pd.DataFrame:
+def apply_edits(
+    table: pd.DataFrame, film: Film, folder: Path, known_times: np.ndarray | None = None
+) -> pd.DataFrame:
     """One film's freshly detected table, with the film's edits made."""
     path = edits_file(folder, film.name)
     detected = boundaries_of(table)
@@ -153,7 +160,7 @@ def apply_edits(table: pd.DataFrame, film: Film, folder: Path) -> pd.DataFrame:
         times = np.zeros(frames + 1)
         times[[*detected, frames]] = [*table["start_s"], table["end_s"].iloc[-1]]
     else:
-        times = frame_times(film.path)
+        times = frame_times(film.path) if known_times is None else known_times
     return table_of(film, wanted, times, next(iter(table["warning"].dropna()), None))
 
 

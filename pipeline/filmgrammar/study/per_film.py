@@ -1,8 +1,8 @@
 """Running a stage film by film, through the memo."""
 
 import shutil
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -11,50 +11,61 @@ from filmgrammar.files import whole_file
 from filmgrammar.frames.record import Entries, Record
 from filmgrammar.frames.store import StoredFilm, write_records
 from filmgrammar.params.section import Section
-from filmgrammar.progress import say, track
+from filmgrammar.progress import track
 from filmgrammar.study.layout import SHOTS, records_file
 from filmgrammar.work.code import code_digest
-from filmgrammar.work.memo import content_digest, key_of, remembered, weights_digest
+from filmgrammar.work.memo import key_of, weights_digest
+from filmgrammar.work.runner import run
+from filmgrammar.work.step import Job, Step
+
+Build = Callable[..., Callable[[Record], Entries]]
 
 
 def write_films(
-    stage: str,
-    key: Callable[[str, pd.DataFrame], str],
-    records: Callable[[str, pd.DataFrame], Iterable[Record]],
+    stage: str, step: Step, jobs: Sequence[Job], digests: Mapping[str, str] | None = None
 ) -> None:
-    """Write each film's records. Both functions take a film's name and its shots."""
-    films = pd.read_parquet(SHOTS).groupby("film")
-    fresh = 0
-    for film, shots in track(films, stage, len(films)):
+    """Write each film's records into the stage's folder. `digests` are what the films must have."""
 
-        def make(path: Path, film: str = film, shots: pd.DataFrame = shots) -> None:
-            write_records(path, track(records(film, shots), f"{stage}, {film}", len(shots)))
-
-        entry, made = remembered(key_of(stage, key(film, shots)), make)
-        fresh += made
-        with whole_file(records_file(stage, film)) as draft:
+    def copy(job: Job, entry: Path) -> None:
+        with whole_file(records_file(stage, job.name)) as draft:
             shutil.copyfile(entry, draft)
-    say(f"{stage}: worked on {fresh} of {len(films)} films; the others were remembered")
+
+    outcome = run(step, jobs, copy, title=stage)
+    if digests:
+        outcome.expect(digests, "the film has changed since its shots were found. Run `dvc repro`.")
+    outcome.check()
+    outcome.say_work(stage)
+
+
+@dataclass(frozen=True)
+class Modality(Step):
+    stage: str
+    build: Build
+    params: Section | None
+
+    uses_gpu = True
+
+    def recipe(self) -> str:
+        settings = self.params.model_dump() if self.params else {}
+        weights = weights_digest(self.stage, settings.get("checkpoint"))
+        return key_of(self.stage, code_digest(self.build.__module__, __name__), settings, weights)
+
+    def load(self) -> Callable[..., None]:
+        entries = self.build(self.params) if self.params else self.build()
+
+        def write(path: Path, film: str, sources: Sequence[Path]) -> None:
+            records = StoredFilm(sources)
+            write_records(path, track(map(entries, records), f"{self.stage}, {film}", len(records)))
+
+        return write
 
 
 def for_each_shot(
-    stage: str,
-    build: Callable[..., Callable[[Record], Entries]],
-    params: Section | None = None,
-    *,
-    after: Sequence[str] = ("frames",),
+    stage: str, build: Build, params: Section | None = None, *, after: Sequence[str] = ("frames",)
 ) -> None:
     """Add a modality's entries to the records that the stages in `after` wrote."""
-    settings = params.model_dump() if params else {}
-    weights = weights_digest(stage, settings.get("checkpoint"))
-    recipe = key_of(code_digest(build.__module__), code_digest(__name__), settings, weights)
-    entries = cache(lambda: build(params) if params else build())
-
-    def sources(film: str) -> list[Path]:
-        return [records_file(earlier, film) for earlier in after]
-
-    write_films(
-        stage,
-        key=lambda film, _: key_of(recipe, [content_digest(path) for path in sources(film)]),
-        records=lambda film, _: map(entries(), StoredFilm(sources(film))),
-    )
+    jobs = []
+    for film in pd.read_parquet(SHOTS, columns=["film"]).film.unique():
+        sources = tuple(records_file(earlier, film) for earlier in after)
+        jobs.append(Job(film, sources, (film, sources)))
+    write_films(stage, Modality(stage, build, params), jobs)

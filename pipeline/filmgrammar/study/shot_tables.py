@@ -1,43 +1,39 @@
-"""The study's shot table: each film's boundaries, through the memo, with the user's edits."""
+"""The study's shot table: each film's remembered boundaries, with the user's edits made."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
-from filmgrammar.errors import InputError
 from filmgrammar.params.shots import ShotsParams
-from filmgrammar.progress import say, track
-from filmgrammar.shots.edits import edited_shots, edits_file
+from filmgrammar.progress import say
+from filmgrammar.shots.batch import WHOLE, detected, joined, timed
+from filmgrammar.shots.edits import apply_edits, edits_file, read_edits
 from filmgrammar.shots.table import warnings_of
 from filmgrammar.video.discover import Film
-from filmgrammar.work.code import code_digest
-from filmgrammar.work.memo import content_digest, key_of, remembered, weights_digest
 
 
-def shot_tables(films: Sequence[Film], params: ShotsParams, edits: Path) -> pd.DataFrame:
+def shot_tables(films: Sequence[Film], params: ShotsParams, folder: Path) -> pd.DataFrame:
     """With a `digest` of each film's bytes, by which the later stages know it."""
-    recipe = key_of(code_digest(edited_shots.__module__), params, weights_digest("cuts"))
-    tables, faults, fresh = [], [], 0
-    for film in track(films, "shots", len(films)):
+    read_once = cache(read_edits)
+    edits = {film: read_once(edits_file(folder, film.name)) for film in films}
+    found = detected((film, WHOLE if edits[film].only else params) for film in films)
+    found.check()
 
-        def make(path: Path, film: Film = film) -> None:
-            edited_shots(film, params, edits).to_parquet(path)
+    read = timed([film for film in films if edits[film].added.keys() - {0}])
+    read.expect(found.digests, "changed while it was read. Run `dvc repro` again.")
+    read.check()
+    for film in (film for film in films if edits[film].added or edits[film].removed):
+        times = read.results[film.name].times if film.name in read.results else None
+        mended = apply_edits(joined([found.results[film.name]]), film, folder, times)
+        found.results[film.name] = pa.Table.from_pandas(mended, preserve_index=False)
 
-        digest, edited = content_digest(film.path), edits_file(edits, film.name)
-        key = key_of("shots", recipe, digest, edited.is_file() and content_digest(edited))
-        try:
-            entry, made = remembered(key, make)
-        except InputError as error:
-            faults.append(str(error))
-            continue
-        fresh += made
-        named = {"film": film.name, "source": film.path.as_posix(), "digest": digest}
-        tables.append(pd.read_parquet(entry).assign(**named))
-    if faults:
-        raise InputError("\n".join(faults))
-    table = pd.concat(tables, ignore_index=True)
+    table = joined(found.results.values())
+    table["source"] = table.film.map({film.name: film.path.as_posix() for film in films})
+    table["digest"] = table.film.map(found.digests)
     for warning in warnings_of(table):
         say(warning)
-    say(f"shots: worked on {fresh} of {len(films)} films; the others were remembered")
+    found.say_work("shots")
     return table

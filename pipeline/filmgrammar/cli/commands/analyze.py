@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from filmgrammar.cli.commands.shots import Outputs, Paths
+from filmgrammar.cli.commands.shots import Outputs, Paths, Ray
 
 
 def analyze(
@@ -23,20 +23,18 @@ def analyze(
     model: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Use models that `dvc repro` trained.")
     ] = None,
+    ray: Ray = None,
 ) -> None:
     """Find the shots, and name the scale and camera movement of each.
 
     Example: filmgrammar analyze film.mp4 -o shots.csv
     """
-    from filmgrammar.cli.batch import run_batch
+    from filmgrammar.analysis.job import analysis
+    from filmgrammar.analysis.summary import summary
+    from filmgrammar.cli.batch import finish
     from filmgrammar.exports.write import check_outputs
     from filmgrammar.video.discover import find_films
 
-    films, given = find_films(paths, stills=whole), [shots] if shots else []
-    check_outputs(outputs or [], given)
-
-    from filmgrammar.analysis.job import analysis
-    from filmgrammar.analysis.summary import summary
-
-    analyse = analysis(films, shots=shots, whole=whole, model=model)
-    run_batch(films, analyse, outputs or [], other_inputs=given, summary=summary)
+    films = find_films(paths, stills=whole)
+    check_outputs(outputs or [], [*(film.path for film in films), *filter(None, [shots])])
+    finish(analysis(films, shots=shots, whole=whole, model=model, ray=ray), outputs or [], summary)

@@ -1,6 +1,5 @@
 """`filmgrammar shots`: boundaries only."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +15,13 @@ Outputs = Annotated[
         "-o",
         metavar="FILE",
         help="A .csv, .parquet or .json file; may repeat. Without it the table is printed.",
+    ),
+]
+Ray = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS",
+        help="Work on a Ray cluster: its HOST:PORT, or auto. Stages read FILMGRAMMAR_RAY.",
     ),
 ]
 
@@ -34,6 +40,7 @@ def shots(
     every_frame: Annotated[
         bool, typer.Option("--every-frame", help="Decode all frames of large H.264 and HEVC films.")
     ] = False,
+    ray: Ray = None,
 ) -> None:
     """Find where each shot begins, and whether by a cut, a dissolve or a fade.
 
@@ -41,10 +48,11 @@ def shots(
     """
     from pydantic import ValidationError
 
-    from filmgrammar.cli.batch import run_batch
+    from filmgrammar.cli.batch import finish
     from filmgrammar.errors import InputError
+    from filmgrammar.exports.write import check_outputs
     from filmgrammar.params.shots import ShotsParams
-    from filmgrammar.shots.detect import detect_shots
+    from filmgrammar.shots.batch import detected
     from filmgrammar.video.discover import find_films
 
     given = {"detector": detector, "threshold": threshold, "min_frames": min_frames}
@@ -55,5 +63,6 @@ def shots(
         fault = error.errors()[0]
         option = str(fault["loc"][0]).replace("_", "-")
         raise InputError(f"--{option}: {fault['msg'].removeprefix('Value error, ')}.") from error
-    work = partial(detect_shots, params=params, show_progress=True)
-    run_batch(find_films(paths), work, outputs or [])
+    films = find_films(paths)
+    check_outputs(outputs or [], [film.path for film in films])
+    finish(detected(((film, params) for film in films), ray=ray), outputs or [])

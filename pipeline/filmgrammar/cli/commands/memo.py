@@ -1,0 +1,31 @@
+"""`filmgrammar memo`: the remembered results."""
+
+from typing import Annotated
+
+import typer
+
+
+def memo(
+    clear: Annotated[
+        bool, typer.Option("--clear", help="Delete them. No output changes, only the time to it.")
+    ] = False,
+) -> None:
+    """Show where results are remembered and how much room they take, or clear them.
+
+    Example: filmgrammar memo --clear
+    """
+    from rich.filesize import decimal
+
+    from filmgrammar.progress import say
+    from filmgrammar.work import upkeep
+    from filmgrammar.work.memo import CACHE, Memo
+
+    folder, limit = Memo().folder, upkeep.size_limit()
+    if clear:
+        upkeep.trim(folder, 0)
+    size = sum(entry.size for entry in upkeep.entries(folder))
+    print(f"folder: {folder} (set by {CACHE})")
+    print(f"size:   {decimal(size)}")
+    print(f"limit:  {limit / 1e9:g} GB (set by {upkeep.LIMIT})")
+    if clear and size:
+        say("What is left is in use by a run that has not ended.")
