@@ -1,0 +1,115 @@
+"""A row with a seed, run as a DVC experiment in a copy of the study, and the results that it left.
+
+Results are filed under a digest of all that decides them. So an interrupted queue goes on where it
+stopped, equal rows run once, and a changed label, param or source file is never served old figures.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from dvc.api import DVCFileSystem
+
+from filmgrammar.classes import Task
+from filmgrammar.errors import InputError
+from filmgrammar.experiments.rows import Overrides
+from filmgrammar.experiments.sizes import changed
+from filmgrammar.files import whole_file
+from filmgrammar.progress import say
+from filmgrammar.study.layout import METRICS, REPORTS
+from filmgrammar.study.params import Params
+from filmgrammar.study.stamps import stamps
+from filmgrammar.work.memo import content_digest, key_of
+
+RUNS = REPORTS / "tables" / "runs"
+LOG_LINES = 12  # of a failed experiment, that its message repeats
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str  # of the DVC experiment
+    overrides: Overrides
+    key: str
+
+    @property
+    def folder(self) -> Path:
+        return RUNS / self.key
+
+    @property
+    def is_done(self) -> bool:
+        return (self.folder / METRICS).is_file()
+
+    def metrics(self) -> dict[str, Any]:
+        return json.loads((self.folder / METRICS).read_bytes())
+
+    def answers(self, task: Task) -> pd.DataFrame:
+        """A row per test shot, indexed by `film` and `shot`, with `group`, `label` and `guess`."""
+        table = pd.read_csv(self.folder / f"{task}.csv", dtype=str, keep_default_na=False)
+        return table.set_index(["film", "shot"])
+
+
+def study_digest() -> str:
+    """Of the study's params, films, labels, edits and splits, and of the code and weights."""
+    params = Params.load()
+    places = [place for _, place in params.data if isinstance(place, Path)]
+    files = [file for place in places for file in (place, *sorted(place.rglob("[!.]*")))]
+    contents = {file.as_posix(): content_digest(file) for file in files if file.is_file()}
+    return key_of(contents, [text.decode() for _, text in sorted(stamps().items())])
+
+
+def planned(name: str, overrides: Overrides, params: Params, study: str) -> Run:
+    seen = changed(params, overrides)
+    start = Path(seen.train.init or "")
+    key = key_of(study, seen.model_dump(), start.is_file() and content_digest(start))[:10]
+    return Run(f"{name}-{key}", overrides, key)
+
+
+def run_all(runs: Sequence[Run], params: Params, study: str) -> None:
+    distinct = {run.key: run for run in runs}.values()
+    waiting = [run for run in distinct if not run.is_done]
+    say(f"{len(distinct)} experiments, of which {len(distinct) - len(waiting)} are done")
+    for number, run in enumerate(waiting, 1):
+        say(f"{number} of {len(waiting)}: {run.name} (log: {run.folder / 'log.txt'})")
+        _experiment(run)
+        if (Params.load(), study_digest()) != (params, study):
+            raise InputError(
+                "the study's params, films, labels or code changed while the experiments ran, so "
+                "their results would not compare. Run the command again."
+            )
+        _collect(run)
+
+
+def _experiment(run: Run) -> None:
+    """`--temp` leaves the study's own params, models and metrics as they are."""
+    command = [sys.executable, "-m", "dvc", "exp", "run", "--temp", "--name", run.name]
+    for name, value in run.overrides.items():
+        command += ["-S", f"{name}={json.dumps(value, ensure_ascii=False)}"]
+    # The stages call `python` or `filmgrammar`, which must be this installation's.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    run.folder.mkdir(parents=True, exist_ok=True)
+    log = run.folder / "log.txt"
+    if log.exists():  # an earlier try may have got as far as taking the name
+        subprocess.run([*command[:4], "remove", run.name], capture_output=True)
+    with log.open("wb") as file:
+        done = subprocess.run(command, stdout=file, stderr=file, env={**os.environ, "PATH": path})
+    if done.returncode:
+        last = "\n".join(log.read_text(errors="replace").splitlines()[-LOG_LINES:])
+        raise InputError(
+            f"experiment {run.name} failed. {log} ends:\n{last}\n"
+            "Mend that and run the command again: finished experiments are kept."
+        )
+
+
+def _collect(run: Run) -> None:
+    """The metrics come last, since they mark the run as done."""
+    experiment = DVCFileSystem(str(Path.cwd()), rev=run.name)
+    answers = [REPORTS / "test" / f"{task}.csv" for task in run.overrides["train.tasks"]]
+    for path in (*answers, METRICS):
+        with whole_file(run.folder / path.name) as draft:
+            draft.write_bytes(experiment.read_bytes(path.as_posix()))

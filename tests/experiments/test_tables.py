@@ -1,0 +1,116 @@
+import json
+import re
+
+import pandas as pd
+import pytest
+
+from conftest import ROOT, TINY, Study
+from filmgrammar.cli.commands.tables import tables
+from filmgrammar.errors import InputError
+from filmgrammar.experiments import runs, sizes
+from filmgrammar.experiments.rows import BASELINE_ROWS, ROWS, TABLES
+from filmgrammar.experiments.sizes import changed, overrides_of, read_overrides
+from filmgrammar.experiments.tables import plan_of
+from filmgrammar.study.init import make_study
+from filmgrammar.study.params import Params
+
+
+@pytest.fixture(autouse=True)
+def in_the_checkout(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
+def keys(params, size="laptop", **options):
+    plan = plan_of([*TABLES], params, "study", size=size, seeds=2, **options)
+    return {row: [run.key for run in own] for row, own in plan.items()}
+
+
+@pytest.mark.parametrize("size", ["laptop", "paper"])
+def test_the_papers_rows_use_the_papers_model_whatever_the_study_has_set(size):
+    own = {"train.init": "shipped", "model.depth": 5, "model.movement.branches": ["camera"]}
+    study = changed(Params.load(), own)
+    for name, row in ROWS.items():
+        params = changed(study, overrides_of(row, size))
+        assert params.train.init is None
+        assert ("camera" in params.model.reads("movement")) == (name == "ours")
+        assert (params.features.encoder == "resnet50") == (name != "ours")
+        assert (params.model.architecture != "lwsrnet") == (name in BASELINE_ROWS)
+    assert changed(study, overrides_of(ROWS["lwsrnet"], size)).model.depth == 3
+
+
+def test_at_the_papers_size_lwsrnet_is_params_paper_txt():
+    row = changed(Params.load(), overrides_of(ROWS["lwsrnet"], "paper"))
+    stated = read_overrides(sizes.PAPER_PARAMS) | {"model.sampled_frames": 16}
+    assert row == changed(Params.load(), stated)
+
+
+def test_every_row_and_seed_is_one_experiment_and_kinetics_waits_for_its_checkpoint(tmp_path):
+    planned = keys(Params.load())
+    assert set(planned) == set(ROWS) - {"kinetics"}
+    assert len({key for own in planned.values() for key in own}) == 2 * len(planned)
+
+    (checkpoint := tmp_path / "kinetics.pt").write_bytes(b"one")
+    before = keys(Params.load(), kinetics=checkpoint)
+    checkpoint.write_bytes(b"another")
+    after = keys(Params.load(), kinetics=checkpoint)
+    assert [row for row in before if before[row] != after[row]] == ["kinetics"]
+
+
+def test_a_study_of_one_task_leaves_out_the_rows_of_the_other():
+    planned = keys(changed(Params.load(), {"train.tasks": ["scale"]}))
+    assert set(ROWS) - set(planned) == {"kinetics", "ro-textcnn", "flow", "all-four"}
+
+
+@pytest.mark.parametrize("text", ["-S model.depth", "--queue", "-S a=[1", "-S 'a=1"])
+def test_a_broken_file_of_overrides_is_named(text, tmp_path):
+    (tmp_path / "paper.txt").write_text(text)
+    with pytest.raises(InputError, match=r"paper\.txt: must be"):
+        read_overrides(tmp_path / "paper.txt")
+
+
+def test_a_wrong_table_or_folder_is_refused(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="Use one of overall, depth"):
+        tables(["deep"])
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="not a study"):
+        tables()
+
+
+def test_tables_run_as_experiments_in_a_study_and_go_on_after_a_stop(tmp_path, monkeypatch, capsys):
+    make_study(tmp_path)
+    study = Study(tmp_path)
+    study.set_params(**TINY)
+    monkeypatch.chdir(study.root)
+    monkeypatch.setitem(TABLES, "overall", ("dcr", "2dmh", "kinetics"))
+    monkeypatch.setitem(TABLES, "depth", ("dcr",))
+    small = {"frames.segments": 2, "flow.frames": 1, "flow.model": "dis", "features.frames": 1}
+    monkeypatch.setattr(sizes, "LAPTOP", small)
+    before = (study.root / "params.yaml").read_bytes()
+
+    with monkeypatch.context() as stop, pytest.raises(KeyboardInterrupt):
+        collect = runs._collect
+
+        def interrupted(run):
+            if run.name.startswith("2dmh"):
+                raise KeyboardInterrupt
+            collect(run)
+
+        stop.setattr(runs, "_collect", interrupted)
+        tables(["overall", "depth"], seeds=1)
+    tables(["overall", "depth"], seeds=1)
+    assert "2 experiments, of which 1 are done" in capsys.readouterr().err
+
+    names = study.run("dvc", "exp", "list", "--name-only").split()
+    assert sorted(re.sub(r"-\w+$", "", name) for name in names) == ["2dmh-seed0", "dcr-seed0"]
+    assert (study.root / "params.yaml").read_bytes() == before
+    written = pd.read_csv("reports/tables/laptop/overall.csv").set_index("model")
+    assert written.accuracy.isna().tolist() == [False, False, True]
+    ref = study.run("git", "for-each-ref", "--format=%(refname)", "refs/exps/*/*/dcr-*").strip()
+    metrics = json.loads(study.run("git", "show", f"{ref}:metrics.json"))
+    assert written.accuracy["DCR"] == metrics["scale"]["accuracy"]
+    confusion = pd.read_csv("reports/tables/laptop/confusion/dcr-scale.csv", index_col=0)
+    assert confusion.to_numpy().sum() == metrics["scale"]["shots"]
+
+    (study.root / "splits.csv").write_text("film,split,source,genre\nsample-01,test,,\n")
+    tables(["depth"], seeds=1, dry=True)
+    assert capsys.readouterr().out.startswith("waiting\tdcr-seed0")
