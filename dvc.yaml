@@ -12,6 +12,13 @@ stages:
     params: [sample]
     outs: [data/sample]
     deps: [data/stamps/sample.code]
+  needs:
+    desc: Note which modalities the models read, and what their checkpoints hold
+    cmd: python -m stages.needs
+    params: [data.checkpoints, model.architecture, model.scale, model.movement, train.tasks,
+             train.init, flow.checkpoint, segmentation.checkpoint, saliency.checkpoint]
+    outs: [data/needs]
+    deps: ["${data.checkpoints}", data/stamps/needs.code]
   shots:
     desc: Check the study, then find each film's shots
     cmd: python -m stages.shots
@@ -30,30 +37,40 @@ stages:
     cmd: python -m stages.flow
     params: [flow]
     outs: [data/flow]
-    deps: [data/frames, data/stamps/flow.code, data/stamps/flow.weights]
+    deps: [data/frames, data/needs/flow.json, data/stamps/flow.code,
+           data/stamps/flow.weights]
   segmentation:
     desc: VOC classes for each pixel
     cmd: python -m stages.segmentation
     params: [segmentation]
     outs: [data/segmentation]
-    deps: [data/frames, data/stamps/segmentation.code, data/stamps/segmentation.weights]
+    deps: [data/frames, data/needs/segmentation.json, data/stamps/segmentation.code,
+           data/stamps/segmentation.weights]
   saliency:
     desc: Where the subject is
     cmd: python -m stages.saliency
     params: [saliency]
     outs: [data/saliency]
-    deps: [data/frames, data/stamps/saliency.code, data/stamps/saliency.weights]
+    deps: [data/frames, data/needs/saliency.json, data/stamps/saliency.code,
+           data/stamps/saliency.weights]
   camera:
     desc: The camera's path, for the Camera Branch
     cmd: python -m stages.camera
     outs: [data/camera]
-    deps: [data/frames, data/segmentation, data/saliency, data/stamps/camera.code]
+    deps: [data/frames, data/segmentation, data/saliency, data/needs/camera.json,
+           data/stamps/camera.code]
   features:
     desc: The frozen encoder of the Scale Branch
     cmd: python -m stages.features
     params: [features]
     outs: [data/features]
-    deps: [data/frames, data/stamps/features.code, data/stamps/features.weights]
+    deps: [data/frames, data/needs/features.json, data/stamps/features.code,
+           data/stamps/features.weights]
+  added:
+    desc: Modalities of your own
+    cmd: python -m stages.added
+    outs: [data/added]
+    deps: [data/frames, data/needs/added.json, data/stamps/added.code]
   manifest:
     desc: Hang labels on shots, and split the films
     cmd: python -m stages.manifest
@@ -64,12 +81,13 @@ stages:
   train:
     foreach: ${train.tasks}
     do:
-      desc: Train LWSRNet
+      desc: Train the model, and with manifest.folds one for each fold
       cmd: python -m stages.train ${item}
-      params: ["labels.${item}", model, train]
-      outs: ["models/${item}.safetensors", "reports/training/${item}.csv"]
+      params: ["labels.${item}", manifest, model, train]
+      outs: ["models/${item}.safetensors", "reports/training/${item}.csv", "data/folds/${item}"]
       deps: [data/manifest.parquet, data/frames, data/flow, data/segmentation, data/saliency,
-             data/camera, data/features, data/stamps/train.code, "data/stamps/${item}.weights"]
+             data/camera, data/features, data/added, data/needs/train.json,
+             data/stamps/train.code, "data/stamps/${item}.weights"]
   evaluate:
     desc: Score the models on the test films
     cmd: python -m stages.evaluate
@@ -79,7 +97,7 @@ stages:
       - metrics.json:
           cache: false
     deps: [data/manifest.parquet, data/frames, data/flow, data/segmentation, data/saliency,
-           data/camera, data/features, models, data/stamps/evaluate.code]
+           data/camera, data/features, data/added, models, data/folds, data/stamps/evaluate.code]
 plots:
   - scale confusion on the test films:
       template: confusion

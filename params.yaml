@@ -4,6 +4,7 @@ data:
   films: films        # while this folder is empty, the sample stands in
   labels: labels
   edits: edits        # mended boundaries
+  checkpoints: checkpoints  # DVC notices when a checkpoint in here changes
   splits: splits.csv  # overrides the seeded split for the films that it names
 
 labels:
@@ -61,6 +62,7 @@ features:             # the Scale Branch's frozen encoder
 
 manifest:
   ratio: [9, 2, 8]    # train, validation, test
+  folds: null         # cross-validate by film, in this many folds
   seed: 0
   min_frames: 4
 
@@ -84,7 +86,7 @@ model:
 
 train:
   tasks: [scale, movement]
-  init: null          # shipped, or a folder of models, to fine-tune
+  init: null          # shipped, a folder of models, or a checkpoint for the backbone
   seed: 0
   epochs: 24
   batch_size: 16
@@ -98,7 +100,15 @@ train:
     movement: focal
   static_alpha: 0.3
   focal_gamma: 2
+  refit: true         # after cross-validation, train once more with no film kept for testing
+  devices: 1          # GPUs on each machine; without any, processes
+  nodes: 1            # machines
+  precision: auto     # mixed on a GPU; or 32-true, bf16-mixed, 16-mixed
+  compile: false      # torch.compile, which pays off in long runs on a GPU
 
 evaluate:
   resamples: 2000
   sheet_shots: 24
+
+machine:              # changes no result, and reruns no stage
+  workers: null       # loader processes for each device; null: by the cores

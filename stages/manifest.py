@@ -1,7 +1,10 @@
 """Hang the labels on the shots, and split the films."""
 
+from itertools import product
+
 import pandas as pd
 
+from filmgrammar.dataset.folds import tested_rounds
 from filmgrammar.dataset.manifest import build_manifest, class_counts
 from filmgrammar.dataset.plots import write_dataset_plots
 from filmgrammar.dataset.selection import labelled_shots
@@ -30,8 +33,10 @@ def main() -> None:
     )
     for task in params.train.tasks:
         print(class_counts(manifest, task, params.labels.classes(task)).to_string(), end="\n\n")
-        for split in SPLITS:
-            labelled_shots(manifest, task, split)
+        for planned, split in product(
+            tested_rounds(manifest, task, params.manifest).values(), SPLITS
+        ):
+            labelled_shots(planned, task, split)
     for reason, count in manifest.reason.value_counts().items():
         print(f"left out, {reason}: {count}")
     write_dataset_plots(manifest, REPORTS / "dataset")

@@ -5,8 +5,8 @@ from filmgrammar.files import whole_file
 from filmgrammar.study.layout import SHOTS
 from filmgrammar.study.material import material
 from filmgrammar.study.params import Params
-from filmgrammar.study.preflight import preflight
 from filmgrammar.study.shot_tables import shot_tables
+from filmgrammar.training.preflight import preflight
 from filmgrammar.video.discover import find_films
 
 

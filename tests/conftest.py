@@ -72,7 +72,13 @@ def make_study(tmp_path_factory):
         for folder in ("stages", "pipeline/filmgrammar"):
             ignore = shutil.ignore_patterns("__pycache__")
             shutil.copytree(ROOT / folder, study.root / folder, ignore=ignore)
-        for name in (*PROJECT, "films/.gitignore", "labels/.gitkeep", "edits/.gitkeep"):
+        for name in (
+            *PROJECT,
+            "films/.gitignore",
+            "checkpoints/.gitignore",
+            "labels/.gitkeep",
+            "edits/.gitkeep",
+        ):
             (study.root / name).parent.mkdir(exist_ok=True)
             shutil.copyfile(ROOT / name, study.root / name)
         (study.root / "splits.csv").write_text("film,split,source,genre\n")

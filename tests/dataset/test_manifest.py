@@ -88,7 +88,7 @@ def manifest_of(contents, seed=0, **listed):
 
 
 def test_shots_that_are_left_out_keep_their_row_with_the_reason():
-    film = manifest_of({"a": 1, "b": 2, "c": 3}).query("film == 'a'").fillna("")
+    film = manifest_of({"a": 1, "b": 2, "c": 3}).query("film == 'a'").astype("str").fillna("")
     assert film.reason.tolist() == ["black", "too short", "", "", "unlabelled"]
     assert film.scale.tolist() == ["", "", "CU", "CU", ""]
 

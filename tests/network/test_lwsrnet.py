@@ -77,10 +77,11 @@ def test_a_checkpoint_brings_back_its_params_classes_and_answers(tmp_path):
 
 @pytest.mark.parametrize("task", ["scale", "movement"])
 def test_fine_tuning_begins_with_the_shipped_answers_at_any_depth(task):
-    start, learnt = starting_network(blueprint(task, depth=4), "shipped")
+    start = starting_network(blueprint(task, depth=4), "shipped")
     shipped, _ = load_model(SHIPPED / f"{task}.safetensors", task)
-    assert torch.allclose(start.eval()(batch()), shipped(batch()), atol=1e-5)
-    assert len(learnt) == 10
+    assert torch.allclose(start.network.eval()(batch()), shipped(batch()), atol=1e-5)
+    assert len(start.learnt_from) == 10
+    assert "head\n  new: trunk" in start.report
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def study(finished, tmp_path):
 
 def test_the_first_run_does_everything_and_the_second_nothing(finished):
     study, output = finished
-    assert ran(output) == {"stamps", "sample", "manifest", *PER_FILM, *LEARNING}
+    assert ran(output) == {"stamps", "sample", "needs", "added", "manifest", *PER_FILM, *LEARNING}
     assert "uses the rendered sample" in output
     manifest = pd.read_parquet(study.root / "data/manifest.parquet")
     assert sorted(manifest[["film", "split"]].drop_duplicates().split) == ["test", "train", "val"]
@@ -71,7 +71,7 @@ def test_a_deeper_model_reruns_only_training_and_evaluation(study):
 
 def test_a_changed_source_file_touches_only_the_stages_that_use_it(study):
     for name, stages in [
-        ("modalities/saliency/r3net.py", {"saliency"}),
+        ("modalities/saliency/r3net.py", {"saliency", "added"}),
         ("network/losses.py", {"train@scale", "train@movement"}),
         ("weights/flow.safetensors", {"flow"}),
         ("cli/main.py", set()),

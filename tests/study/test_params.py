@@ -5,6 +5,7 @@ import pytest
 from dvc.utils.hydra import apply_overrides
 
 from filmgrammar.errors import InputError
+from filmgrammar.modalities.reads import READS
 from filmgrammar.study.params import Params
 
 ROOT = Path(__file__).parent.parent.parent
@@ -32,7 +33,11 @@ def test_the_papers_settings_apply(tmp_path):
         ("model: {depth: 9}", "model.depth is 9. It should be less than or equal to 5"),
         ("model: {backbone: vgg}", "model.backbone: 'vgg' is not one of c3d, r2plus1d, r3d"),
         ("model: {scale: {modalities: [], branches: []}}", "model.scale: name at least one"),
-        ("flow: {frames: 9}", "flow.frames can be 8 at most"),
+        ("model: {architecture: vit}", "model.architecture: 'vit' is not one of lwsrnet, tsn"),
+        (
+            "model: {scale: {modalities: [camera], branches: []}}",
+            "model.scale.modalities.0: 'camera' is not",
+        ),
         ("train: [", "not valid YAML"),
     ],
 )
@@ -41,6 +46,22 @@ def test_a_bad_param_is_named(tmp_path, text, words):
     with pytest.raises(InputError) as error:
         Params.load(tmp_path / "params.yaml")
     assert f"params.yaml: {words}" in str(error.value)
+
+
+def test_fewer_segments_need_no_other_change():
+    params = Params.model_validate({"frames": {"segments": 2, "candidates": 1}})
+    assert (params.flow.frames, params.saliency.frames, params.features.frames) == (2, 2, 2)
+
+
+def test_only_what_a_trained_model_reads_is_needed():
+    def needed(tasks, **model):
+        return Params.model_validate({"model": model, "train": {"tasks": tasks}}).needed()
+
+    frames_alone = {"modalities": ["frame"], "branches": ["movement"]}
+    assert needed(["scale"]) == {"segmentation", "saliency", "features"}
+    assert needed(["movement"]) == {"flow", "camera", *READS["camera"]}
+    assert needed(["movement"], movement=frames_alone) == set()
+    assert needed(["scale", "movement"], architecture="camhid") == {"flow"}
 
 
 def test_commands_take_a_studys_params_and_ignore_another_projects(tmp_path):

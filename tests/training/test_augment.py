@@ -1,45 +1,34 @@
 import numpy as np
-import pandas as pd
+import torch
 
 from filmgrammar.classes import MOVEMENTS
 from filmgrammar.modalities.camera.measures import MEASURES
 from filmgrammar.network.blueprint import Blueprint
-from filmgrammar.training.augment import augmented, backward_classes, mirrored
-from filmgrammar.training.loader import Draws
+from filmgrammar.training.augment import Augmentation, backward_classes
+
+LOTS = torch.tensor([[False, False], [True, False], [False, True], [True, True]])
+PUSH = torch.tensor([MOVEMENTS.index("push")] * 4)
 
 
 def pushing():
-    down, across = np.mgrid[-2:3, -2:3].astype(np.float32)
-    flow = np.stack([across + 1, down])[:, None].repeat(4, axis=1)
-    return {"flow": flow, "camera": np.ones(len(MEASURES), np.float32)}
+    """Four copies of a push that drifts to the right. Each frame's pixels are numbered."""
+    down, across = np.mgrid[-2:3, -2:3]
+    flow = torch.tensor(np.stack([across + 1, down], axis=-1)).half().expand(4, 3, 5, 5, 2)
+    frame = torch.arange(75, dtype=torch.uint8).view(3, 5, 5, 1).expand(4, 3, 5, 5, 3)
+    return {"flow": flow, "frame": frame, "camera": torch.ones(4, len(MEASURES))}
 
 
-def test_a_mirror_negates_only_the_horizontal_flow():
-    assert mirrored(pushing())["flow"].mean(axis=(1, 2, 3)).tolist() == [-1, 0]
-
-
-def test_the_label_follows_the_flow_and_the_measures():
-    plan, seen = Blueprint(task="movement", classes=MOVEMENTS), set()
-    for seed in range(20):
-        inputs, target = augmented(pushing(), 1, plan, np.random.default_rng(seed))
-        sign = {"push": 1, "pull": -1}[MOVEMENTS[target]]
-        assert (np.diff(inputs["flow"][0]) == sign).all()
-        assert inputs["camera"][MEASURES.index("path.growth")] == sign
-        seen.add(sign)
-    assert seen == {1, -1}
+def test_each_shot_is_turned_by_its_own_lots_and_its_label_follows():
+    augment = Augmentation(Blueprint(task="movement", classes=MOVEMENTS))
+    inputs, target = augment(pushing(), PUSH, LOTS)
+    assert [MOVEMENTS[index] for index in target] == ["push", "push", "pull", "pull"]
+    assert inputs["frame"][:, 0, 0, 0, 0].tolist() == [0, 4, 50, 54]
+    assert inputs["flow"].mean(dim=(1, 2, 3)).tolist() == [[1, 0], [-1, 0], [-1, 0], [1, 0]]
+    assert inputs["flow"][..., 0].diff().mean(dim=(1, 2, 3)).tolist() == [1, 1, -1, -1]
+    assert inputs["camera"][:, MEASURES.index("path.growth")].tolist() == [1, 1, -1, -1]
 
 
 def test_classes_that_a_mirror_or_a_reversal_would_falsify_are_left_alone():
-    plan = Blueprint(task="movement", classes=("pan left", "pan right"))
-    inputs = pushing()
-    assert all(augmented(inputs, 0, plan, np.random.default_rng(s))[0] is inputs for s in range(9))
+    augment = Augmentation(Blueprint(task="movement", classes=("pan left", "pan right")))
+    torch.testing.assert_close(augment(pushing(), PUSH, LOTS), (pushing(), PUSH))
     assert backward_classes(("static", "push")) is None
-
-
-def test_each_epoch_draws_every_shot_once_in_its_own_repeatable_order():
-    draws = Draws(pd.Series(np.arange(50) % 40), seed=3)
-    first = list(draws)
-    assert first == list(draws)
-    assert sorted(row for row, _ in first) == list(range(50))
-    draws.set_epoch(1)
-    assert list(draws) != first

@@ -8,6 +8,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from filmgrammar.classes import TASKS, Task
 from filmgrammar.dataset.copies import Fingerprint, copies, fingerprint
+from filmgrammar.dataset.folds import deal_folds
 from filmgrammar.dataset.splits import SPLITS, deal
 from filmgrammar.errors import InputError
 from filmgrammar.frames.store import StoredFilm
@@ -38,9 +39,18 @@ def build_manifest(
     films["group"] = _groups(films, fingerprints)
     given = _given_splits(films)
     labelled = films.group[manifest.film[manifest.reason.isna()].unique()]
-    dealt = deal({group: given.get(group) for group in labelled}, params.ratio, params.seed)
+    folds: dict[str, int] = {}
+    if params.folds:
+        given = {group: split for group, split in given.items() if split == "train"}
+        folds = deal_folds(set(labelled) - set(given), params.folds, params.seed)
+        dealt = dict.fromkeys(folds, "test")
+        if untested := labelled.index[labelled.isin(given)].tolist():
+            say(f"data.splits keeps {len(untested)} film(s) under train, so no fold tests them.")
+    else:
+        dealt = deal({group: given.get(group) for group in labelled}, params.ratio, params.seed)
     films["split"] = films.group.map(given | dealt).astype("str")
-    return manifest.join(films[["split", "group", "genre"]], on="film")
+    films["fold"] = films.group.map(folds).astype("Int64")
+    return manifest.join(films[["split", "fold", "group", "genre"]], on="film")
 
 
 def _groups(films: pd.DataFrame, fingerprints: dict[str, Fingerprint]) -> pd.Series:
@@ -75,5 +85,7 @@ def _given_splits(films: pd.DataFrame) -> dict[str, str]:
 
 
 def class_counts(manifest: pd.DataFrame, task: Task, classes: Sequence[str]) -> pd.DataFrame:
-    counts = pd.crosstab(manifest.split, manifest[task])
-    return counts.reindex(index=SPLITS, columns=classes, fill_value=0).rename_axis(None)
+    parts = ("fold " + manifest.fold.astype("string")).fillna(manifest.split)
+    counts = pd.crosstab(parts, manifest[task])
+    rows = counts.index if manifest.fold.notna().any() else SPLITS
+    return counts.reindex(index=rows, columns=classes, fill_value=0).rename_axis(None)

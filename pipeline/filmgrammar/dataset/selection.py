@@ -1,7 +1,9 @@
 """Reading shots and their records out of a finished manifest."""
 
 import os
+from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import Path
 
 import pandas as pd
 
@@ -10,7 +12,7 @@ from filmgrammar.dataset.copies import Fingerprint, fingerprint
 from filmgrammar.errors import InputError
 from filmgrammar.frames.record import Record
 from filmgrammar.frames.store import StoredFilm
-from filmgrammar.study.layout import RECORD_STAGES, records_file
+from filmgrammar.study.layout import records_file, stage_of
 
 OPEN_FILMS = 32
 
@@ -26,18 +28,28 @@ def labelled_shots(manifest: pd.DataFrame, task: Task, split: str) -> pd.DataFra
     return shots
 
 
-def record_of(film: str, shot: int) -> Record:
-    return _opened(film, os.getpid(), os.getcwd())[shot - 1]  # noqa: PTH109
+class Records:
+    """A shot's record by film and number, with the frames and the named modalities."""
+
+    def __init__(self, modalities: Iterable[str] = ()) -> None:
+        self.stages = ["frames", *sorted(set(map(stage_of, modalities)) - {"frames"})]
+
+    def files(self, film: str) -> list[Path]:
+        return [records_file(stage, film) for stage in self.stages]
+
+    def __call__(self, film: str, shot: int) -> Record:
+        return _opened(self, film, os.getpid())[shot - 1]
 
 
 @lru_cache(maxsize=OPEN_FILMS)
-def _opened(film: str, *_owner: object) -> StoredFilm:
+def _opened(records: Records, film: str, _process: int) -> StoredFilm:
     """Loader workers must not share an open file, and so its position, with their parent."""
-    return StoredFilm(records_file(stage, film) for stage in RECORD_STAGES)
+    return StoredFilm(records.files(film))
 
 
 def fingerprints(shots: pd.DataFrame) -> dict[str, Fingerprint]:
     """One for each group, named by its first film: the clips of one source are one film."""
+    record_of = Records()
     return {
         own.film.iloc[0]: fingerprint(map(record_of, own.film, own.shot), own.end_s - own.start_s)
         for _, own in shots.groupby("group")

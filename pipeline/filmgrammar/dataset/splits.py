@@ -8,11 +8,16 @@ from filmgrammar.errors import InputError
 SPLITS = ("train", "val", "test")
 
 
-def check_enough(films: int) -> None:
+def check_enough(films: int, folds: int | None = None) -> None:
     if films < len(SPLITS):
         raise InputError(
             f"data.films: {films} different labelled film(s), but training, validation and test "
             "each need one of their own. Add films with labels."
+        )
+    if folds and folds > films:
+        raise InputError(
+            f"manifest.folds is {folds}, but there are {films} different labelled films to test. "
+            f"Set it to {films} or less."
         )
 
 
@@ -39,10 +44,10 @@ def deal(films: Mapping[str, str | None], ratio: Sequence[int], seed: int) -> di
     given = [list(dealt.values()).count(split) for split in SPLITS]
     wanted = dict(zip(SPLITS, quotas(len(films), ratio, given), strict=True))
     for split in ("val", "test", "train"):
-        free = sorted(films.keys() - dealt.keys(), key=lambda film: _lot(seed, split, film))
+        free = sorted(films.keys() - dealt.keys(), key=lambda film: lot(seed, split, film))
         dealt |= dict.fromkeys(free[: wanted[split] - given[SPLITS.index(split)]], split)
     return dealt
 
 
-def _lot(seed: int, split: str, film: str) -> bytes:
+def lot(seed: int, split: str, film: str) -> bytes:
     return hashlib.sha256(f"{seed} {split} {film}".encode()).digest()

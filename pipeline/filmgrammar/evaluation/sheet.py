@@ -13,7 +13,6 @@ from filmgrammar.frames.record import Record, pictures_at, spread_slots
 from filmgrammar.network.inputs import SLOW, VOC_PALETTE
 
 TILE, GAP, TEXT = (224, 126), 6, 240
-TITLES = ("frame", "flow (hue: direction)", "segmentation", "saliency")
 
 
 def write_sheet(
@@ -23,13 +22,15 @@ def write_sheet(
     wrong = answers.label != answers.guess
     worst = answers.loc[answers.confidence.where(wrong, -answers.confidence).nlargest(most).index]
     step_x, step_y, head = TILE[0] + GAP, TILE[1] + GAP, 30
-    sheet = Image.new("RGB", (len(TITLES) * step_x + TEXT, head + len(worst) * step_y), "white")
+    views = [_views(record_of(shot.film, shot.shot)) for shot in worst.itertuples()]
+    titles = list(views[0])
+    sheet = Image.new("RGB", (len(titles) * step_x + TEXT, head + len(worst) * step_y), "white")
     draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(16)
-    for column, title in enumerate(TITLES):
+    for column, title in enumerate(titles):
         draw.text((GAP + column * step_x, GAP), title, "black", font)
     for row, shot in enumerate(worst.itertuples()):
         top = head + row * step_y
-        for column, picture in enumerate(_views(record_of(shot.film, shot.shot))):
+        for column, picture in enumerate(views[row].values()):
             tile = ImageOps.pad(Image.fromarray(picture).convert("RGB"), TILE, color="gray")
             sheet.paste(tile, (GAP + column * step_x, top))
         text = (
@@ -37,20 +38,24 @@ def write_sheet(
             f"label: {shot.label}\nguess: {shot.guess} ({shot.confidence:.2f})"
         )
         colour = "black" if shot.label == shot.guess else "firebrick"
-        draw.text((2 * GAP + len(TITLES) * step_x, top + GAP), text, colour, font, spacing=8)
+        draw.text((2 * GAP + len(titles) * step_x, top + GAP), text, colour, font, spacing=8)
     with whole_file(path) as draft:
         sheet.save(draft)
 
 
-def _views(record: Record) -> list[np.ndarray]:
-    flow, classes, saliency = (record[name] for name in ("flow", "segmentation", "saliency"))
-    slot = spread_slots(record, len(classes))[len(classes) // 2]
-    return [
-        pictures_at(record, [slot])[0],
-        _coloured(flow[len(flow) // 2].astype(np.float32)),
-        VOC_PALETTE[classes[len(classes) // 2]],
-        saliency[len(saliency) // 2],
-    ]
+def _views(record: Record) -> dict[str, np.ndarray]:
+    """The middle map of each modality that the record holds, beside the frame that it shows."""
+    maps = {name: record[name] for name in ("flow", "segmentation", "saliency") if name in record}
+    count = len(maps.get("segmentation", maps.get("saliency", [0])))
+    middle = {name: found[len(found) // 2] for name, found in maps.items()}
+    views = {"frame": pictures_at(record, [spread_slots(record, count)[count // 2]])[0]}
+    if "flow" in middle:
+        views["flow (hue: direction)"] = _coloured(middle["flow"].astype(np.float32))
+    if "segmentation" in middle:
+        views["segmentation"] = VOC_PALETTE[middle["segmentation"]]
+    if "saliency" in middle:
+        views["saliency"] = middle["saliency"]
+    return views
 
 
 def _coloured(flow: np.ndarray) -> np.ndarray:

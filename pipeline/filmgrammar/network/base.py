@@ -21,9 +21,6 @@ class Network(nn.Module):
         self.blueprint = blueprint
         self.register_buffer("temperature", torch.ones(()))
 
-    def load_pretrained(self) -> None:
-        """Fetch the weights that training starts from. Loading a trained model skips this."""
-
     def receiver(self) -> nn.Module:
         """The part that a user's checkpoint is poured into."""
         return self

@@ -1,6 +1,9 @@
 """All that it takes to rebuild a model and to feed it as it was fed in training."""
 
+from collections.abc import Iterable
+
 from filmgrammar.classes import Task
+from filmgrammar.modalities.reads import READS
 from filmgrammar.params.features import FeaturesParams
 from filmgrammar.params.flow import FlowParams
 from filmgrammar.params.frames import FramesParams
@@ -34,3 +37,9 @@ class Blueprint(Section):
     def reads(self) -> set[str]:
         """The names of the network's inputs."""
         return self.model.reads(self.task)
+
+
+def needed_modalities(model: ModelParams, tasks: Iterable[Task]) -> set[str]:
+    """Those that some model reads, and those that they are worked out from."""
+    read = {name for task in tasks for name in model.reads(task)} - {"frame"}
+    return read.union(*(READS.get(name, ()) for name in read))

@@ -9,4 +9,5 @@ class DataParams(Section):
     films: Path = Path("films")
     labels: Path = Path("labels")
     edits: Path = Path("edits")
+    checkpoints: Path = Path("checkpoints")
     splits: Path = Path("splits.csv")

@@ -17,7 +17,7 @@ class Losses(Section):
 
 class TrainParams(Section):
     tasks: tuple[Task, ...] = Field(default=TASKS, min_length=1)
-    init: str | None = None  # shipped, or a folder of checkpoints
+    init: str | None = None  # shipped, a folder of models, or a checkpoint for the backbone
     seed: int = Field(default=0, ge=0, lt=2**32)
     epochs: int = Field(default=24, ge=1, le=10_000)
     batch_size: int = Field(default=16, ge=1, le=4096)
@@ -29,3 +29,8 @@ class TrainParams(Section):
     loss: Losses = Losses()
     static_alpha: float = Field(default=0.3, gt=0, lt=1)
     focal_gamma: float = Field(default=2.0, ge=0, le=10)
+    refit: bool = True  # after cross-validation, train once more with no film kept for testing
+    devices: int = Field(default=1, ge=1, le=64)  # GPUs on each machine, or else processes
+    nodes: int = Field(default=1, ge=1, le=1024)  # machines
+    precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto"  # mixed on a GPU
+    compile: bool = False

@@ -16,7 +16,7 @@ from filmgrammar.study.stamps import PROJECT
 PIPELINE = "dvc.yaml"
 AS_IN_THE_CHECKOUT = (
     *("params.yaml", "params.paper.txt", ".dvc/config", ".dvc/.gitignore"),
-    *(".dvcignore", ".gitignore", "films/.gitignore"),
+    *(".dvcignore", ".gitignore", "films/.gitignore", "checkpoints/.gitignore"),
 )
 BLANKS = {"labels/.gitkeep": "", "edits/.gitkeep": "", "splits.csv": "film,split,source,genre\n"}
 MADE_BY = "# Made by `filmgrammar init`, from stages of revision "

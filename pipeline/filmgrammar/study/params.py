@@ -3,17 +3,18 @@
 import re
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from pydantic import ValidationError, model_validator
+from pydantic import ConfigDict, ValidationError, ValidationInfo, field_validator
 from ruamel.yaml import YAML, YAMLError
 
 from filmgrammar.classes import Task
 from filmgrammar.errors import InputError
-from filmgrammar.network.blueprint import Blueprint, InputParams
+from filmgrammar.network.blueprint import Blueprint, InputParams, needed_modalities
 from filmgrammar.params.data import DataParams
 from filmgrammar.params.evaluate import EvaluateParams
 from filmgrammar.params.labels import LabelsParams
+from filmgrammar.params.machine import MachineParams
 from filmgrammar.params.manifest import ManifestParams
 from filmgrammar.params.model import ModelParams
 from filmgrammar.params.sample import SampleParams
@@ -28,6 +29,8 @@ def _is_study(path: Path) -> bool:
 
 
 class Params(InputParams):
+    model_config = ConfigDict(validate_default=True)
+
     data: DataParams = DataParams()
     labels: LabelsParams = LabelsParams()
     sample: SampleParams = SampleParams()
@@ -36,6 +39,7 @@ class Params(InputParams):
     model: ModelParams = ModelParams()
     train: TrainParams = TrainParams()
     evaluate: EvaluateParams = EvaluateParams()
+    machine: MachineParams = MachineParams()
 
     @classmethod
     def load(cls, path: Path = Path("params.yaml")) -> "Params":
@@ -57,17 +61,17 @@ class Params(InputParams):
         classes = self.labels.classes(task)
         return Blueprint(task=task, classes=classes, model=self.model, inputs=inputs)
 
-    @model_validator(mode="after")
-    def _fits_the_kept_frames(self) -> Self:
-        segments = self.frames.segments
-        kept = segments * self.frames.candidates
-        limits = {"flow": segments, "segmentation": kept, "saliency": kept, "features": kept}
-        for name, limit in limits.items():
-            if getattr(self, name).frames > limit:
-                raise ValueError(
-                    f"{name}.frames can be {limit} at most. Lower it, or raise frames.segments"
-                )
-        return self
+    def needed(self) -> set[str]:
+        return needed_modalities(self.model, self.train.tasks)
+
+    @field_validator("flow", "segmentation", "saliency", "features")
+    @classmethod
+    def _within_the_kept_frames(cls, section: Any, info: ValidationInfo) -> Any:
+        """So that `frames.segments` can be lowered by itself."""
+        if not (kept := info.data.get("frames")):
+            return section
+        most = kept.segments * (1 if info.field_name == "flow" else kept.candidates)
+        return section.model_copy(update={"frames": min(section.frames, most)})
 
     @classmethod
     def _explain(cls, fault: dict[str, Any]) -> str:

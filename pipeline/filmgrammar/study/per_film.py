@@ -13,6 +13,7 @@ from filmgrammar.frames.store import StoredFilm, write_records
 from filmgrammar.params.section import Section
 from filmgrammar.progress import track
 from filmgrammar.study.layout import SHOTS, records_file
+from filmgrammar.study.needs import skipped
 from filmgrammar.work.code import code_digest
 from filmgrammar.work.memo import key_of, weights_digest
 from filmgrammar.work.runner import run
@@ -64,6 +65,8 @@ def for_each_shot(
     stage: str, build: Build, params: Section | None = None, *, after: Sequence[str] = ("frames",)
 ) -> None:
     """Add a modality's entries to the records that the stages in `after` wrote."""
+    if skipped(stage):
+        return
     jobs = []
     for film in pd.read_parquet(SHOTS, columns=["film"]).film.unique():
         sources = tuple(records_file(earlier, film) for earlier in after)

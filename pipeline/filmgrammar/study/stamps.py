@@ -15,7 +15,7 @@ STAMPS = Path("data/stamps")
 # dvc.yaml, params.yaml and stages/: a wheel carries them, and a checkout has them at its root.
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
 
-CHECKS = PACKAGE / "study" / "preflight.py"  # changes no output
+CHECKS = PACKAGE / "training" / "preflight.py"  # changes no output
 ALL_PARAMS = PACKAGE / "study" / "params.py"  # imports every section, only to check it
 
 

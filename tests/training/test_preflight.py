@@ -9,7 +9,7 @@ from filmgrammar.params.sample import SampleParams
 from filmgrammar.render.sample import write_sample
 from filmgrammar.study.material import SAMPLE_DATA, material
 from filmgrammar.study.params import Params
-from filmgrammar.study.preflight import preflight
+from filmgrammar.training.preflight import preflight
 from filmgrammar.video.discover import find_films
 
 
@@ -76,10 +76,3 @@ def test_the_sample_stands_in_only_for_a_study_with_nothing_of_its_own(capsys):
     shutil.rmtree("labels")
     assert material(DataParams()) == SAMPLE_DATA
     assert "uses the rendered sample" in capsys.readouterr().err
-
-
-def test_an_experiments_copy_does_not_take_the_sample_for_the_users_films(monkeypatch):
-    (copy := Path(".dvc/tmp/exps/standalone/tmp1")).mkdir(parents=True)
-    films = Path("films").resolve()
-    monkeypatch.chdir(copy)
-    assert f"-S data.films={films}" in fault()

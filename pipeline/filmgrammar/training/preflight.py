@@ -4,17 +4,19 @@ Nothing here changes an output, so no stage depends on this file or on what it r
 """
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from filmgrammar.dataset.splits import check_enough
 from filmgrammar.errors import InputError
 from filmgrammar.labels.films import read_film_list
 from filmgrammar.labels.reader import read_labels
-from filmgrammar.modalities.entries import features, flow, saliency, segmentation
+from filmgrammar.network.blueprint import InputParams
 from filmgrammar.params.data import DataParams
 from filmgrammar.study.params import Params
-from filmgrammar.training.start import starting_network
 from filmgrammar.video.discover import Film
 from filmgrammar.video.probe import probe
+
+CHOICES = {"checkpoint", "encoder", "model"}  # the params that name weights
 
 
 def preflight(params: Params, data: DataParams, films: Sequence[Film]) -> None:
@@ -37,11 +39,21 @@ def preflight(params: Params, data: DataParams, films: Sequence[Film]) -> None:
             )
     listed = read_film_list(data.splits, list(found))
     labelled = listed[listed.film.isin(labels.film)]
-    check_enough(labelled.source.fillna(labelled.film).nunique())
+    check_enough(labelled.source.fillna(labelled.film).nunique(), params.manifest.folds)
 
-    flow.build(params.flow)
-    segmentation.build(params.segmentation)
-    saliency.build(params.saliency)
-    features.build(params.features)
-    for task in params.train.tasks:
-        starting_network(params.blueprint(task), params.train.init)
+    _check_weights(params)
+
+
+def _check_weights(params: Params) -> None:
+    """Loading takes seconds, so it is kept for weights that a user chose and a model reads."""
+    for name in sorted(params.needed() & set(InputParams.model_fields)):
+        section = getattr(params, name)
+        if section.model_dump(include=CHOICES) != type(section)().model_dump(include=CHOICES):
+            import_module(f"filmgrammar.modalities.entries.{name}").build(section)
+    if params.train.init or params.train.devices > 1:
+        from filmgrammar.training.crew import check_devices
+        from filmgrammar.training.start import starting_network
+
+        check_devices(params.train)
+        for task in params.train.tasks:
+            starting_network(params.blueprint(task), params.train.init)
