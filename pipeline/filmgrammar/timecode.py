@@ -9,6 +9,7 @@ import re
 from fractions import Fraction
 
 _TIMECODE = re.compile(r"(\d{1,2})[:;](\d\d)[:;](\d\d)[:;](\d{2,3})")
+_SAME_RATE = 1 / 4000  # a quarter of the way from 24 to 23.976
 _CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?")
 
 
@@ -23,6 +24,13 @@ def is_drop_frame(timecode: str | None) -> bool:
 def can_drop(rate: Fraction) -> bool:
     """Whether drop-frame counting exists at this rate: 29.97 and its multiples."""
     return round(rate) % 30 == 0 and abs(rate * 1001 / 1000 - round(rate)) < 0.005
+
+
+def standard_rate(rate: Fraction) -> Fraction | None:
+    """The whole or NTSC rate that this one is, or is a rounding of, as 23.98 is of 24000/1001."""
+    base = max(round(rate * 1001 / 1000), 1)
+    fits = (Fraction(base), Fraction(base * 1000, 1001))
+    return next((fit for fit in fits if abs(rate / fit - 1) < _SAME_RATE), None)
 
 
 def frames_in_day(rate: Fraction, *, drop: bool = False) -> int:
@@ -53,6 +61,13 @@ def frames_to_timecode(frames: int, rate: Fraction, *, drop: bool = False) -> st
     seconds, frame = divmod(tens * 600 * base + rest, base)
     mark = ";" if drop else ":"
     return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{mark}{frame:02}"
+
+
+def frames_since(origin: str, timecode: str, rate: Fraction) -> int:
+    """Frames from one timecode on to another, across midnight too, counted as the origin is."""
+    drop = is_drop_frame(origin)
+    frames = timecode_to_frames(timecode, rate, drop=drop) - timecode_to_frames(origin, rate)
+    return frames % frames_in_day(rate, drop=drop)
 
 
 def clock_to_seconds(text: str) -> float:

@@ -1,55 +1,108 @@
 """Writing a shot table in the format that a file's extension names, without harming any file."""
 
-import os
-from collections.abc import Callable, Sequence
+import tempfile
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pandas as pd
 
-from filmgrammar.classes import TASKS
 from filmgrammar.errors import InputError
-from filmgrammar.exports.tables import write_csv, write_json, write_parquet
+from filmgrammar.exports.limits import CannotHoldError, foresee
+from filmgrammar.exports.protect import check_no_work_is_lost, check_places
+from filmgrammar.exports.tables import screen_text
 from filmgrammar.files import whole_file
-from filmgrammar.shots.saved import read_table
+from filmgrammar.progress import say
+from filmgrammar.video.discover import Film
 
-WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
-    ".csv": write_csv,
-    ".json": write_json,
-    ".parquet": write_parquet,
+# Each takes the table and a path, and is imported only when it is needed.
+WRITERS = {
+    ".csv": "exports.tables:write_csv",
+    ".parquet": "exports.tables:write_parquet",
+    ".json": "exports.tables:write_json",
+    ".html": "report.page:write_report",
+    ".otio": "exports.otio:write_otio",
+    ".xml": "exports.fcp:write_fcp",
+    ".edl": "exports.edl:write_edl",
+    ".ale": "exports.ale:write_ale",
+    ".eaf": "exports.elan:write_eaf",
+    ".vtt": "exports.subtitles:write_vtt",
+    ".srt": "exports.subtitles:write_srt",
 }
+WHOLE_TABLE = (".csv", ".parquet", ".json")
 
 
-def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    """Raise InputError, before any work is done, for an output that can't or mustn't be written."""
+def check_outputs(
+    outputs: Sequence[Path],
+    inputs: Iterable[Path],
+    *,
+    films: Sequence[Film] = (),
+    kept: pd.DataFrame | None = None,
+) -> None:
+    """Raise InputError, before any work is done, for an output that can't or mustn't be written.
+
+    `films` are about to be analysed. `kept` holds corrections that lie safe in other files.
+    """
     for path in outputs:
         if path.suffix.lower() not in WRITERS:
             raise InputError(f"{path}: unknown format. End its name in {', '.join(WRITERS)}.")
-        folder = next(parent for parent in path.absolute().parents if parent.exists())
-        if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
-            raise InputError(f"{path}: {folder} is not a folder that can be written. Pick another.")
-        if not path.exists():
-            continue
-        if not path.is_file():
-            raise InputError(f"{path}: exists and is not a file. Choose another name.")
-        if any(source.exists() and path.samefile(source) for source in inputs):
-            raise InputError(f"{path}: is also an input, and is kept. Choose another name.")
-        if _holds_labels(path):
-            raise InputError(f"{path}: holds a person's labels, and is kept. Choose another name.")
+    check_places(outputs, [*inputs, *(film.path for film in films)])
+    for path in outputs:
+        check_no_work_is_lost(path, kept)
+        try:
+            foresee(path.suffix.lower(), films)
+        except CannotHoldError as cause:
+            raise InputError(f"{path}: {cause}") from cause
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def write_table(table: pd.DataFrame, path: Path, *, kept: pd.DataFrame | None = None) -> None:
     """Write the file whole or not at all."""
-    check_outputs([path], [])
-    with whole_file(path) as draft:
-        WRITERS[path.suffix.lower()](table, draft)
-
-
-def _holds_labels(path: Path) -> bool:
+    check_outputs([path], [], kept=kept)
+    suffix = path.suffix.lower()
+    writer = resolve_name(f"filmgrammar.{WRITERS[suffix]}")
     try:
-        table = read_table(path)
-    except InputError:
-        # Not a table of ours as we wrote it. If it so much as names a task, it isn't ours to lose.
-        with path.open("rb") as file:
-            head = file.read(4096).replace(b"\0", b"").lower()
-        return any(task.encode() in head for task in TASKS)
-    return any((table[t].fillna("") != table[f"{t}_guess"].fillna("")).any() for t in TASKS)
+        with whole_file(path) as draft:
+            writer(table, draft, **({"final_path": path} if suffix == ".html" else {}))
+    except CannotHoldError as cause:
+        raise InputError(f"{path}: {cause}") from cause
+
+
+def deliver(
+    table: pd.DataFrame, outputs: Sequence[Path], *, kept: pd.DataFrame | None = None
+) -> None:
+    """Write every output that can be written, or print the table if there is none.
+
+    Only then is InputError raised for the others. Unless the table is `kept` elsewhere or in one
+    of the outputs, it is saved first, so that no analysis is lost.
+    """
+    if not outputs and len(table):
+        print(screen_text(table), flush=True)
+    faults = {}
+    for path in dict.fromkeys(outputs):
+        try:
+            write_table(table, path, kept=kept)
+        except InputError as error:
+            faults[path] = str(error)
+        except OSError as error:
+            faults[path] = f"{path}: can't be written ({error.strerror or error})."
+        else:
+            say(f"{path}: {len(table)} shot(s) of {table['film'].nunique()} film(s)")
+    if not faults:
+        return
+    lines = list(faults.values())
+    is_safe = any(path.suffix.lower() in WHOLE_TABLE for path in set(outputs) - set(faults))
+    if kept is None and not is_safe and (rescued := _rescue(table, next(iter(faults)))):
+        lines.append(f"The analysis is saved in {rescued}, which `filmgrammar export` converts.")
+    raise InputError("\n".join(lines))
+
+
+def _rescue(table: pd.DataFrame, failed: Path) -> Path | None:
+    for folder in (failed.parent, Path(tempfile.gettempdir())):
+        names = (f"{failed.stem}-shots{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
+        with suppress(InputError, OSError):
+            path = next(folder / name for name in names if not (folder / name).exists())
+            write_table(table, path)
+            return path
+    return None

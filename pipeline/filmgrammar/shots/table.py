@@ -1,13 +1,18 @@
 """The shot table: one row per shot, the type that everything else reads and writes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from filmgrammar.video.decode import read_timeline
-from filmgrammar.video.discover import Film
-from filmgrammar.video.probe import VideoInfo, probe
+from filmgrammar.classes import Task
+
+if TYPE_CHECKING:  # commands that only read tables start sooner without the decoders
+    from filmgrammar.video.discover import Film
+    from filmgrammar.video.probe import VideoInfo
 
 FORMAT_VERSION = 1
 DTYPES = {
@@ -67,6 +72,9 @@ def make_table(
 
 def whole_table(film: Film) -> pd.DataFrame:
     """The film as a single shot."""
+    from filmgrammar.video.decode import read_timeline
+    from filmgrammar.video.probe import probe
+
     info = probe(film.path)
     timeline = read_timeline(info)
     whole = [(0, len(timeline.times) - 1)]
@@ -77,6 +85,11 @@ def typed(table: pd.DataFrame) -> pd.DataFrame:
     """The table with every column in its place and of its type. Further columns come last."""
     extra = [column for column in table.columns if column not in DTYPES]
     return table.reindex(columns=[*COLUMNS, *extra]).astype(DTYPES)
+
+
+def by_a_person(table: pd.DataFrame, task: Task) -> pd.Series:
+    """Whether each shot's class, or its lack of one, is other than the model's guess."""
+    return table[task].fillna("") != table[f"{task}_guess"].fillna("")
 
 
 def warnings_of(table: pd.DataFrame) -> list[str]:

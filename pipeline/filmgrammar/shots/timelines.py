@@ -1,15 +1,17 @@
-"""The boundaries of a finished film, from the timeline that it was cut on: EDL or OTIO."""
+"""The boundaries of a finished film, from the timeline it was cut on: EDL, OTIO or XML."""
 
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
+from xml.etree import ElementTree
 
 from filmgrammar.errors import InputError
 from filmgrammar.labels.clock import Clock
 from filmgrammar.sheet import Problems, as_text, read_bytes
 from filmgrammar.timecode import timecode_to_frames
 
-SUFFIXES = (".edl", ".otio")
+SUFFIXES = (".edl", ".otio", ".xml")
 _TC = r"\d\d:\d\d:\d\d[:;.,]\d\d|\d\d;\d\d;\d\d;\d\d"
 # OpenTimelineIO's own reader refuses overlapping events and unnamed transitions, which are common.
 _EVENT = re.compile(
@@ -38,6 +40,8 @@ def read_timeline_file(path: Path, clock: Clock, first_timecode: str | None) -> 
             raise InputError(
                 f"{path}: {cause}. Check the timecode that the film starts at."
             ) from cause
+    elif path.suffix.lower() == ".xml":
+        tracks = _fcp_tracks(path, as_text(path, content))
     else:
         tracks = _otio_tracks(path, as_text(path, content))
     if not any(tracks):
@@ -150,3 +154,46 @@ def _otio_tracks(path: Path, text: str) -> list[list[Clip]]:
     except (ValueError, KeyError, otio.exceptions.OTIOError) as error:
         raise InputError(f"{path}: not a readable OTIO file ({error}). Export it again.") from error
     return tracks
+
+
+def fcp_sequence(text: str) -> tuple[ElementTree.Element, Fraction]:
+    """The one sequence of a Final Cut Pro 7 XML file, and its rate."""
+    root = ElementTree.fromstring(text)
+    sequences = root.findall("sequence") + root.findall(".//children/sequence")
+    if root.tag != "xmeml" or len(sequences) != 1:
+        raise ValueError("it is not Final Cut Pro 7 XML with exactly one sequence")
+    rate = Fraction(int(sequences[0].findtext("rate/timebase", "")))
+    is_ntsc = sequences[0].findtext("rate/ntsc", "").upper() == "TRUE"
+    return sequences[0], rate * Fraction(1000, 1001) if is_ntsc else rate
+
+
+def _fcp_tracks(path: Path, text: str) -> list[list[Clip]]:
+    try:
+        sequence, rate = fcp_sequence(text)
+        tracks = sequence.iterfind("media/video/track")
+        return [_fcp_clips(track, rate) for track in tracks if _is_enabled(track)]
+    except (ValueError, SyntaxError, IndexError, ZeroDivisionError) as error:
+        raise InputError(f"{path}: not a readable timeline ({error}). Export it again.") from error
+
+
+def _fcp_clips(track: ElementTree.Element, rate: Fraction) -> list[Clip]:
+    items = [item for item in track if item.tag in ("clipitem", "generatoritem", "transitionitem")]
+    edges = [[int(item.findtext(tag, "")) for tag in ("start", "end")] for item in items]
+    clips = []
+    for at, (item, (start, end)) in enumerate(zip(items, edges, strict=True)):
+        if item.tag == "transitionitem" or not _is_enabled(item):
+            continue
+        transition = "cut"
+        if start < 0:  # an edge that lies under a transition is written as -1
+            from_black = items[at - 1].findtext("alignment") == "start-black"
+            start = edges[at - 1][0] if from_black else sum(edges[at - 1]) // 2
+            transition = "fade" if from_black else "dissolve"
+        if end < 0:
+            to_black = items[at + 1].findtext("alignment") == "end-black"
+            end = edges[at + 1][1] if to_black else sum(edges[at + 1]) // 2
+        clips.append(Clip(float(start / rate), float(end / rate), transition))
+    return clips
+
+
+def _is_enabled(element: ElementTree.Element) -> bool:
+    return element.findtext("enabled", "TRUE").upper() == "TRUE"

@@ -1,0 +1,35 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Outputs = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .csv, .parquet, .json, .html, .otio, .xml, .edl, .ale, .eaf, .vtt or .srt file; "
+        "may repeat. Without it the table is printed.",
+    ),
+]
+Tables = Annotated[
+    list[Path],
+    typer.Argument(metavar="TABLE...", help="Shot tables from `analyze`, or folders of them."),
+]
+Films = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--film", metavar="NAME", help="Only this film, folder or pattern ('day1/*'); may repeat."
+    ),
+]
+Labels = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="PATH",
+        help="Label files that correct the guesses. Default: labels/, where `review` saves them.",
+    ),
+]
+NoLabels = Annotated[bool, typer.Option("--no-labels", help="Read no label files.")]

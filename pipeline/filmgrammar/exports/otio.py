@@ -1,0 +1,51 @@
+"""OpenTimelineIO: a clip for each shot, in its film's own rate, with its row as metadata."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import opentimelineio as otio
+import pandas as pd
+from opentimelineio.opentime import RationalTime, TimeRange
+
+from filmgrammar.exports.sequence import Event, Sequence
+from filmgrammar.exports.source import Source, file_url
+from filmgrammar.exports.wording import clip_name, label, one_line
+from filmgrammar.shots.exported import MARK
+
+
+def write_otio(table: pd.DataFrame, path: Path) -> None:
+    sequence = Sequence(table)
+    start = RationalTime(sequence.origin, float(sequence.rate))
+    timeline = otio.schema.Timeline(sequence.name, global_start_time=start)
+    pictures = otio.schema.Track("V1", kind=otio.schema.TrackKind.Video)
+    sound = otio.schema.Track("A1", kind=otio.schema.TrackKind.Audio)
+    has_sound = any(source.channels for source in sequence.sources)
+    for event in sequence.events:
+        clip = _clip(event)
+        if has_sound:
+            gap = otio.schema.Gap(duration=clip.duration())
+            sound.append(_clip(event) if event.source.channels else gap)
+        clip.metadata[MARK.lower()] = event.shot._asdict()
+        if words := label(event.shot):
+            marked = TimeRange(clip.source_range.start_time)
+            clip.markers.append(otio.schema.Marker(words, marked, otio.schema.MarkerColor.GREEN))
+        pictures.append(clip)
+    timeline.tracks.extend([pictures, sound] if has_sound else [pictures])
+    path.write_bytes(f"{timeline.to_json_string(indent=1)}\n".encode())
+
+
+def _clip(event: Event) -> otio.schema.Clip:
+    source = event.source
+    start_s, end_s = source.seconds(event.shot)
+    if source.is_still:
+        end_s = 1 / source.rate
+    whole = _range(source, Fraction(0), max(source.end_s, end_s))
+    media = otio.schema.ExternalReference(file_url(source.path), whole)
+    media.name = one_line(source.path.name)
+    return otio.schema.Clip(clip_name(event.shot), media, _range(source, start_s, end_s))
+
+
+def _range(source: Source, start_s: Fraction, end_s: Fraction) -> TimeRange:
+    """Whole frames at a constant rate. A variable one keeps its times, as parts of frames."""
+    start, length = source.origin + start_s * source.rate, (end_s - start_s) * source.rate
+    return TimeRange(*(RationalTime(float(f), float(source.rate)) for f in (start, length)))
