@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from filmgrammar.errors import InputError
-from filmgrammar.exports import write
+from filmgrammar.exports import tables
 from filmgrammar.exports.write import check_outputs, write_table
 from filmgrammar.shots.saved import read_table
 from filmgrammar.shots.table import COLUMNS, make_table, typed
@@ -92,7 +92,7 @@ def test_interrupted_writing_keeps_the_old_file(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     write_table(guessed("old"), tmp_path / "t.csv")
-    monkeypatch.setitem(write.WRITERS, ".csv", interrupted)
+    monkeypatch.setattr(tables, "write_csv", interrupted)
     with pytest.raises(KeyboardInterrupt):
         write_table(guessed("new"), tmp_path / "t.csv")
     assert [read_table(path)["film"][0] for path in tmp_path.iterdir()] == ["old"]
@@ -102,7 +102,7 @@ def test_interrupted_writing_keeps_the_old_file(tmp_path, monkeypatch):
 @pytest.mark.parametrize("content", [b"", b"\xff\xfe\x00", b"a,b\n1,2\n", b"[1, 2]", b"7"])
 def test_other_files_are_not_tables(tmp_path, suffix, content):
     (tmp_path / f"t{suffix}").write_bytes(content)
-    with pytest.raises(InputError, match="not a readable shot table"):
+    with pytest.raises(InputError, match="not a readable shot table|not UTF-8"):
         read_table(tmp_path / f"t{suffix}")
 
 

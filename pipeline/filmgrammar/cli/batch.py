@@ -7,16 +7,11 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from filmgrammar.exports.write import write_table
+from filmgrammar.exports.write import deliver
 from filmgrammar.progress import say
 from filmgrammar.shots.batch import joined
 from filmgrammar.shots.table import warnings_of
 from filmgrammar.work.runner import Outcome
-
-SHOWN = [
-    *("film", "shot", "start_frame", "start_s", "end_s", "transition", "kind"),
-    *("scale", "scale_confidence", "movement", "movement_confidence", "direction", "speed"),
-]
 
 
 def finish(
@@ -35,7 +30,7 @@ def finish(
             table = joined(outcome.results.values())
             for warning in warnings_of(table):
                 say(warning)
-            _deliver(table, outputs)
+            deliver(table, outputs)
             if summary:
                 say(summary(table))
     finally:
@@ -45,13 +40,3 @@ def finish(
         if (films := len(outcome.results) + len(outcome.faults)) > 1:
             say(f"{len(outcome.faults)} of {films} films could not be read.")
         sys.exit(1)
-
-
-def _deliver(table: pd.DataFrame, outputs: Sequence[Path]) -> None:
-    for path in outputs:
-        write_table(table, path)
-        say(f"{path}: {len(table)} shot(s) of {table['film'].nunique()} film(s)")
-    if not outputs:
-        shown = table[SHOWN].dropna(axis="columns", how="all")
-        shown = shown.rename(columns=lambda name: "conf." if "confidence" in name else name)
-        print(shown.to_string(index=False, na_rep="", float_format="{:.2f}".format), flush=True)

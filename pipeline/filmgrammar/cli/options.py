@@ -17,7 +17,7 @@ Outputs = Annotated[
 ]
 Tables = Annotated[
     list[Path],
-    typer.Argument(metavar="TABLE...", help="Shot tables from `analyze`, or folders of them."),
+    typer.Argument(metavar="TABLE", help="Shot tables from `analyze`, or folders of them."),
 ]
 Films = Annotated[
     list[str] | None,

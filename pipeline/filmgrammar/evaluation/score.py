@@ -12,6 +12,9 @@ from filmgrammar.labels.clock import clocks_of
 from filmgrammar.labels.match import match_labels
 from filmgrammar.labels.reader import read_labels
 from filmgrammar.params.labels import LabelsParams
+from filmgrammar.progress import say
+from filmgrammar.shots.saved import check_has
+from filmgrammar.shots.table import by_a_person
 
 
 def table_answers(table: pd.DataFrame, labels: pd.DataFrame, task: Task) -> pd.DataFrame:
@@ -29,6 +32,7 @@ def score_table(
     table: pd.DataFrame, path: Path, params: LabelsParams
 ) -> dict[Task, dict[str, Any]]:
     """The figures of each task that has both labels and guesses."""
+    check_has(table, "rate", "labels")
     labels = read_labels(path, params, clocks_of(table), pass_over_others=True)
     scores = {}
     for task in TASKS:
@@ -39,6 +43,8 @@ def score_table(
                 f"({', '.join(params.classes(task))}). Analyse with the --model of these classes."
             )
         if answers.guess.notna().any():
+            if corrected := (by_a_person(table, task) & table[f"{task}_guess"].notna()).sum():
+                say(f"warning: the {task} figures include {corrected} corrected guess(es).")
             scores[task] = figures(answers, task, params.classes(task))
             scores[task]["labels"] = int(labels[task].notna().sum())
     if not scores:

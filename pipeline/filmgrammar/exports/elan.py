@@ -45,7 +45,9 @@ def write_eaf(table: pd.DataFrame, path: Path) -> None:
         kind = mimetypes.MimeTypes().guess_type(film.name)[0] or "video/*"
         document.add_linked_file(file_url(film), relative, kind)
     document.add_property(SEAL, _seal(Elan.to_adocument(document)))
-    path.write_bytes(ElementTree.tostring(Elan.to_adocument(document), "UTF-8", xml_declaration=True))
+    path.write_bytes(
+        ElementTree.tostring(Elan.to_adocument(document), "UTF-8", xml_declaration=True)
+    )
 
 
 def is_annotated(path: Path) -> bool:

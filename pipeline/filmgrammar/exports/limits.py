@@ -83,7 +83,7 @@ def foresee(suffix: str, films: Sequence[Film]) -> None:
 
 
 def _drifts(path: Path, rate: Fraction) -> bool:
-    """Whether the frames that an MP4 or QuickTime index lists can't fill their time at this rate."""
+    """Whether an MP4 or QuickTime index lists more or fewer frames than this rate would give."""
     from filmgrammar.video.container import open_video
 
     with open_video(path) as (container, stream):

@@ -10,7 +10,7 @@ from filmgrammar.importers import cinescale, movieshots
 from filmgrammar.importers.fullshots import is_fullshots
 from filmgrammar.labels import ranges
 from filmgrammar.sheet import NoHeaderError, as_text, read_bytes, read_sheets
-from filmgrammar.shots import timelines
+from filmgrammar.shots import exported
 
 Format = Literal["movieshots", "fullshots", "folders", "cinescale", "boundaries"]
 
@@ -25,7 +25,7 @@ def read_json(path: Path) -> Any:
 def format_of(path: Path) -> Format:
     if path.is_dir():
         return "folders"
-    if path.suffix.lower() in timelines.SUFFIXES:
+    if path.suffix.lower() in exported.SUFFIXES:
         return "boundaries"
     if path.suffix.lower() == ".json":
         document = read_json(path)
@@ -49,5 +49,5 @@ def format_of(path: Path) -> Format:
         raise InputError(f"{path}: no such file or folder.")
     raise InputError(
         f"{path}: not a format that can be imported. Give MovieShots' JSON or CSV, FullShots' "
-        "label.json, a CineScale or PySceneDetect CSV, an EDL, an OTIO file or a folder of clips."
+        "label.json, a CineScale or PySceneDetect CSV, an edit list or a folder of clips."
     )

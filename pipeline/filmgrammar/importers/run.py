@@ -21,6 +21,7 @@ from filmgrammar.labels.names import FilmNames
 from filmgrammar.params.data import DataParams
 from filmgrammar.params.labels import LabelsParams
 from filmgrammar.shots.edits import own_edits_file
+from filmgrammar.shots.exported import read_exported
 from filmgrammar.shots.given import given_boundaries
 from filmgrammar.video.discover import Film, find_films
 from filmgrammar.video.probe import probe
@@ -44,12 +45,13 @@ def plan_import(request: Request, data: DataParams, params: LabelsParams) -> Pla
     elif set(formats.values()) <= {"cinescale", "boundaries"}:
         films, translator = _films(request, data), Translator(params, request.maps)
         for path, each in formats.items():
-            film = _film_of(path, films, sole=len(formats) == 1 and _names_one_film(request))
-            name, clock = plan.place(film), Clock.of_video(probe(film.path))
-            if each == "cinescale":
-                plan_cinescale(plan, path, name, clock, translator)
-            else:
-                _plan_boundaries(plan, path, name, clock, params)
+            sole = len(formats) == 1 and _names_one_film(request)
+            for film in _exported_films(path, films) or [_film_of(path, films, sole=sole)]:
+                name, clock = plan.place(film), Clock.of_video(probe(film.path))
+                if each == "cinescale":
+                    plan_cinescale(plan, path, name, clock, translator)
+                else:
+                    _plan_boundaries(plan, path, name, clock, params)
     elif len(formats) > 1:
         raise InputError("Data sets of clips are imported one at a time. Give one of them.")
     elif kind == "fullshots":
@@ -139,6 +141,15 @@ def _films(request: Request, data: DataParams) -> list[Film]:
 
 def _names_one_film(request: Request) -> bool:
     return request.films is not None and request.films.is_file()
+
+
+def _exported_films(path: Path, films: Sequence[Film]) -> list[Film]:
+    """Those of the films that a file from `filmgrammar export` names."""
+    if (shots := read_exported(path)) is None:
+        return []
+    names = FilmNames(film.name for film in films)
+    named = {fit for name in shots["film"].dropna().unique() for fit in names.candidates(name)}
+    return [film for film in films if film.name in named]
 
 
 def _film_of(path: Path, films: Sequence[Film], *, sole: bool) -> Film:

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from filmgrammar.timecode import can_drop, frames_in_day, is_drop_frame, timecode_to_frames
-from filmgrammar.video.decode import frame_times
 from filmgrammar.video.probe import VideoInfo
 
 
@@ -25,6 +24,8 @@ class Clock:
     @classmethod
     def of_video(cls, info: VideoInfo, times: np.ndarray | None = None) -> Self:
         def measure() -> tuple[np.ndarray, np.ndarray]:
+            from filmgrammar.video.decode import frame_times
+
             known = frame_times(info.path) if times is None else times
             return np.arange(len(known)), known
 

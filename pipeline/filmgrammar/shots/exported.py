@@ -47,7 +47,9 @@ def read_exported(path: Path) -> pd.DataFrame | None:
         shots = list(reader(as_text(path, content).replace("\r\n", "\n")))
     except (ValueError, LookupError, SyntaxError, TypeError, ZeroDivisionError) as error:
         raise InputError(f"{path}: its shots can't be read ({error}). Export it again.") from error
-    return pd.DataFrame(shots, columns=["film", "start_s", "end_s", "transition"]) if shots else None
+    return (
+        pd.DataFrame(shots, columns=["film", "start_s", "end_s", "transition"]) if shots else None
+    )
 
 
 def _by_timecode(said: dict[str, str], start: str, end: str) -> Listed:
@@ -83,7 +85,12 @@ def _otio(text: str) -> Iterator[Listed]:
                 used, whole = clip.trimmed_range(), clip.media_reference.available_range
                 start_s = used.start_time.to_seconds()
                 start_s -= whole.start_time.to_seconds() if whole else 0
-                yield said["film"], start_s, start_s + used.duration.to_seconds(), said["transition"]
+                yield (
+                    said["film"],
+                    start_s,
+                    start_s + used.duration.to_seconds(),
+                    said["transition"],
+                )
 
 
 def _fcp(text: str) -> Iterator[Listed]:

@@ -14,6 +14,8 @@ from filmgrammar.progress import say, track
 from filmgrammar.sheet import Problems, read_sheets
 from filmgrammar.shots import timelines
 from filmgrammar.shots.edits import TRANSITIONS, Boundaries, table_of
+from filmgrammar.shots.exported import SUFFIXES as EXPORTED_SUFFIXES
+from filmgrammar.shots.exported import read_exported
 from filmgrammar.shots.saved import read_table
 from filmgrammar.video.decode import read_timeline
 from filmgrammar.video.discover import Film
@@ -63,12 +65,23 @@ def given_boundaries(
     """The boundaries of those films that the file, or the folder of label files, speaks of."""
     films = Films(clocks, first_timecode=first_timecode, pass_over_others=True)
     named = next(iter(clocks)) if alone and len(clocks) == 1 else path.stem
-    if path.suffix.lower() in timelines.SUFFIXES:
+    own = read_exported(path) if path.is_file() else None
+    listed = [] if own is None else own["film"].dropna().unique().tolist()
+    if path.suffix.lower() in timelines.SUFFIXES and not any(map(films.names.candidates, listed)):
         fits = films.names.candidates(named)
+        if listed and fits:
+            say(f"{path}: lists shots of {listed[0]}, so {fits[0]} is taken for a render of it.")
         found = {f: timelines.read_timeline_file(path, clocks[f], first_timecode) for f in fits[:1]}
     else:
-        if path.suffix.lower() in (".parquet", ".json"):
-            spans = _saved_spans(path, films)
+        if own is not None:
+            spans = _saved_spans(path, own.fillna({"film": named}), films)
+        elif path.suffix.lower() in EXPORTED_SUFFIXES:
+            raise InputError(
+                f"{path}: holds no shots that filmgrammar exported. Give a label file, a shot "
+                "table or an edit list (.edl, .otio, .xml)."
+            )
+        elif path.suffix.lower() in (".parquet", ".json"):
+            spans = _saved_spans(path, read_table(path), films)
         else:
             spans = _typed_spans(label_files(path) if path.is_dir() else {path: named}, films)
         found = {film: _boundaries(film, spans[film], clocks[film]) for film in spans}
@@ -89,9 +102,9 @@ def _typed_spans(files: Mapping[Path, str], films: Films) -> Spans:
     return spans
 
 
-def _saved_spans(path: Path, films: Films) -> Spans:
+def _saved_spans(path: Path, table: pd.DataFrame, films: Films) -> Spans:
     spans: Spans = {}
-    for name, shots in read_table(path).groupby("film"):
+    for name, shots in table.groupby("film"):
         try:
             film = films.resolve(str(name))
         except ValueError as cause:

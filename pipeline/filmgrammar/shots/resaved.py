@@ -42,12 +42,14 @@ def read_cells(path: Path, required: Sequence[str]) -> dict[str, list[Any]]:
 
 
 def _value(name: str, text: str, needed: bool) -> Any:
-    dtype = DTYPES.get(name, "str")
+    dtype = DTYPES.get(name, "str").lower()
     is_name = name in ("film", "source", "model") or name not in DTYPES
     if not text or (is_blank(text) and not is_name):
         if needed:
             raise ValueError(f"{name} is empty. Fill it in, or remove the row")
         return None
+    if name == "source_bytes" and "e" in text.lower():
+        return None  # a spreadsheet rounded it, and it only serves to notice a changed film
     try:
         return _READERS[dtype](text)
     except ValueError as cause:
@@ -68,7 +70,7 @@ def _truth(text: str) -> bool:
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "str": str,
-    "int64": read_frame,
+    "int64": lambda text: int(text) if text.isdecimal() else read_frame(text),
     "float64": _number,
     "boolean": _truth,
 }

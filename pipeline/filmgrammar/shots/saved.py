@@ -24,7 +24,7 @@ SUFFIXES = (".csv", ".json", ".parquet", ".tsv", ".xlsx")
 REQUIRED = ("film", "shot", "start_frame", "end_frame", "start_s", "end_s")
 _TEXT = pa.large_string()
 _ARROW = {"str": _TEXT, "int64": pa.int64(), "float64": pa.float64(), "boolean": pa.bool_()}
-_TYPES = {name: _ARROW[dtype] for name, dtype in DTYPES.items()}
+_TYPES = {name: _ARROW[dtype.lower()] for name, dtype in DTYPES.items()}
 _PLAIN_NAMES = {"", *map(plain, DTYPES)}
 _WORDS = ("transition", "kind", "direction")
 _ADVICE = "Give a .csv, .json or .parquet file from `filmgrammar shots` or `analyze`."
@@ -78,6 +78,12 @@ def joined(files: dict[Path, pa.Table]) -> pd.DataFrame:
     if changed := {text: rate for text, rate in exact.items() if text != rate}:
         table["rate"] = table["rate"].replace(changed)
     return table
+
+
+def check_has(table: pd.DataFrame, column: str, purpose: str) -> None:
+    """Raise InputError if a column that was deleted in a spreadsheet is needed after all."""
+    if table[column].isna().any():
+        raise InputError(f"the table has no {column}, which {purpose} need. Keep that column.")
 
 
 def place_of(table: pd.DataFrame, wrong: pd.Series) -> str:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from filmgrammar.cli.commands.shots import Outputs, Paths, Ray
+from filmgrammar.cli.commands.shots import Paths, Ray
+from filmgrammar.cli.options import Outputs
 
 
 def analyze(
@@ -36,5 +37,5 @@ def analyze(
     from filmgrammar.video.discover import find_films
 
     films = find_films(paths, stills=whole)
-    check_outputs(outputs or [], [*(film.path for film in films), *filter(None, [shots])])
+    check_outputs(outputs or [], filter(None, [shots]), films=films)
     finish(analysis(films, shots=shots, whole=whole, model=model, ray=ray), outputs or [], summary)

@@ -16,7 +16,8 @@ def score(
     Example: filmgrammar score shots.csv labels/
     """
     from filmgrammar.evaluation.score import score_table
-    from filmgrammar.shots.saved import read_table
+    from filmgrammar.search.gather import gather
     from filmgrammar.study.params import Params
 
-    print(json.dumps(score_table(read_table(table), labels, Params.nearby().labels), indent=2))
+    shots = gather([table], None, no_labels=True).table
+    print(json.dumps(score_table(shots, labels, Params.nearby().labels), indent=2))

@@ -5,17 +5,10 @@ from typing import Annotated
 
 import typer
 
+from filmgrammar.cli.options import Outputs
+
 Paths = Annotated[
     list[Path], typer.Argument(metavar="PATH...", help="Video files, or folders to search.")
-]
-Outputs = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="A .csv, .parquet or .json file; may repeat. Without it the table is printed.",
-    ),
 ]
 Ray = Annotated[
     str | None,
@@ -64,5 +57,5 @@ def shots(
         option = str(fault["loc"][0]).replace("_", "-")
         raise InputError(f"--{option}: {fault['msg'].removeprefix('Value error, ')}.") from error
     films = find_films(paths)
-    check_outputs(outputs or [], [film.path for film in films])
+    check_outputs(outputs or [], [], films=films)
     finish(detected(((film, params) for film in films), ray=ray), outputs or [])

@@ -1,0 +1,1 @@
+"""Finding shots in saved tables, and cutting them out of their films."""

@@ -1,0 +1,53 @@
+"""The study's classes and labels, whose params are loaded only if they are needed."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filmgrammar.classes import CLASSES, Task
+from filmgrammar.labels.files import label_files, round_folders
+
+if TYPE_CHECKING:
+    from filmgrammar.params.labels import LabelsParams
+
+PARAMS = Path("params.yaml")
+
+
+def labels_params() -> "LabelsParams":
+    from filmgrammar.study.params import Params
+
+    return Params.nearby(PARAMS).labels
+
+
+def label_folder() -> Path | None:
+    """Where `review`, run in the current folder, has saved labels."""
+    folder = Path("labels")
+    if PARAMS.exists():
+        from filmgrammar.study.params import Params
+
+        folder = Params.nearby(PARAMS).data.labels
+    return folder if folder.is_dir() and (label_files(folder) or round_folders(folder)) else None
+
+
+class Classes:
+    """Reads a class in any case or by a usual name. `guessed` are those of the table's model."""
+
+    def __init__(self, task: Task, guessed: Iterable[str]) -> None:
+        self.task, self._guessed = task, list(guessed)
+
+    def read(self, text: str, *, may_be_none: bool = True) -> str | None:
+        """The class, or None for a word that means "not labelled". Raises ValueError."""
+        known = [*self._guessed, *(() if PARAMS.exists() else CLASSES[self.task])]
+        fits = [name for name in known if name.casefold() == text.strip().casefold()]
+        if fits:
+            return text if text in fits else fits[0]
+        from filmgrammar.labels.words import Vocabulary
+
+        params = labels_params()
+        names = tuple(dict.fromkeys([*params.classes(self.task), *self._guessed]))
+        words = Vocabulary(params.model_copy(update={self.task: names}), self.task)
+        with suppress(ValueError):
+            if (name := words.read(text.strip())) or may_be_none:
+                return name
+        raise ValueError(f'unknown {self.task} "{text}". Use one of {", ".join(names)}')
