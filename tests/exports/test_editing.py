@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -96,7 +97,7 @@ def test_timecodes_agree_with_another_library(tmp_path_factory, rate, drop, name
     edges = sorted({0, *(1 + int(place * 3 * 3600 * rate) for place in places)})
     table, folder = cut("film", edges, rate, timecode(origin)), tmp_path_factory.mktemp("out")
     names = [timecode(origin + edge) for edge in edges]
-    wanted = list(zip(names, names[1:], strict=False))
+    wanted = list(pairwise(names))
     events = events_in(written(table, folder / "t.edl"))
     assert [(e.source_in, e.source_out) for e in events] == wanted
     assert [(e.record_in, e.record_out) for e in events] == wanted
@@ -193,7 +194,8 @@ def test_sound_and_size_come_from_the_films(tmp_path):
     links = [link.text for link in loud.iterfind("link/linkclipref")]
     assert links == [item.get("id") for item in (loud, *sides)]
     for path in (tmp_path / "t.xml", written(table, tmp_path / "t.otio")):
-        (sound,) = otio.adapters.read_from_file(str(path)).audio_tracks()[0].find_clips()
+        timeline = otio.adapters.read_from_file(str(path))
+        (sound,) = timeline.audio_tracks()[0].find_clips()
         assert sound.range_in_parent().start_time.value == 10
     events = events_in(written(table, tmp_path / "t.edl"))
     assert [event.channels.audio for event in events] == [False, True]

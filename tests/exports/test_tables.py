@@ -102,7 +102,7 @@ def test_interrupted_writing_keeps_the_old_file(tmp_path, monkeypatch):
 @pytest.mark.parametrize("content", [b"", b"\xff\xfe\x00", b"a,b\n1,2\n", b"[1, 2]", b"7"])
 def test_other_files_are_not_tables(tmp_path, suffix, content):
     (tmp_path / f"t{suffix}").write_bytes(content)
-    with pytest.raises(InputError, match="not a readable shot table|not UTF-8"):
+    with pytest.raises(InputError, match=r"not a readable shot table|not UTF-8"):
         read_table(tmp_path / f"t{suffix}")
 
 

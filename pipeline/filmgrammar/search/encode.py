@@ -20,7 +20,8 @@ from filmgrammar.timecode import frames_to_timecode, is_drop_frame, timecode_to_
 from filmgrammar.video.container import open_video
 from filmgrammar.video.tonemap import HDR_TRANSFERS
 
-QUALITY = {"crf": "16", "preset": "veryfast"}
+# With B-frames, an MP4 of variable rate would end at another time than its last frame does.
+QUALITY = {"crf": "16", "preset": "veryfast", "bf": "0"}
 ROUNDING_S = 0.0011  # some formats keep times to the millisecond
 MIN_TICKS = 30_000  # in a second
 

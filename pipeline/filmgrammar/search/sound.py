@@ -29,7 +29,7 @@ class SoundCopy:
         self._layout = av.AudioLayout(LAYOUTS.get(context.channels, "stereo"))
         self._clip, self._written = clip, 0
         self._out = clip.add_stream("aac", self._rate, layout=self._layout)
-        self._out.bit_rate = BITS_PER_CHANNEL * self._layout.nb_channels
+        self._out.codec_context.bit_rate = BITS_PER_CHANNEL * self._layout.nb_channels
         self._out.metadata.update({k: v for k, v in stream.metadata.items() if k == "language"})
         self._length = round((span_s[1] - span_s[0]) * self._rate)
         self._pieces = self._decoded(film, stream.index, span_s[0])
