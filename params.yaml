@@ -41,7 +41,7 @@ flow:
 
 segmentation:
   checkpoint: null    # null: the shipped weights
-  frames: 4
+  frames: 2
   long_side: 224
   architecture:       # of a checkpoint that does not state its own
     encoder: resnet34
@@ -49,7 +49,7 @@ segmentation:
 
 saliency:
   checkpoint: null
-  frames: 4
+  frames: 2
   long_side: 160
   architecture:
     encoder: mobilenetv3_large_100
@@ -59,6 +59,7 @@ saliency:
 features:             # the Scale Branch's frozen encoder
   encoder: dinov2     # or resnet50, the paper's
   frames: 3
+  sure: 0.6           # the middle frame is enough when dinov2's guess is likelier than this
 
 manifest:
   ratio: [9, 2, 8]    # train, validation, test

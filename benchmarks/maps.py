@@ -20,7 +20,8 @@ import torch
 from filmgrammar.modalities.flow.dis import dis_flow
 from filmgrammar.modalities.flow.estimate import load_flow
 from filmgrammar.modalities.saliency.estimate import SaliencyEstimator
-from filmgrammar.modalities.segmentation import PERSON, VOC_CLASSES, Segmenter
+from filmgrammar.modalities.segmentation import Segmenter
+from filmgrammar.modalities.voc import PERSON, VOC_CLASSES
 from filmgrammar.params.flow import FlowParams
 from filmgrammar.params.saliency import SaliencyParams
 from filmgrammar.params.segmentation import SegmentationParams
@@ -41,7 +42,7 @@ LOOKS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 
 def report_speed(name: str, estimator: Callable, long_side: int, stacks: int = 1) -> None:
-    shape = (stacks, 32, long_side * 9 // 16, long_side, 3)
+    shape = (stacks, 8, long_side * 9 // 16, long_side, 3)
     pictures = np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)
     estimator(*pictures)
     start = time.process_time()
@@ -49,11 +50,13 @@ def report_speed(name: str, estimator: Callable, long_side: int, stacks: int = 1
     print(f"{name}: {(time.process_time() - start) / shape[1] * 1000:.1f} ms of one core, at 16:9")
 
 
-def map_of(estimator: Callable, rgb: np.ndarray, long_side: int) -> np.ndarray:
+def map_of(
+    estimator: Callable, rgb: np.ndarray, long_side: int, interpolation: int = cv2.INTER_LINEAR
+) -> np.ndarray:
     """Found at `long_side`, as in the pipeline, and brought back to the size of the mask."""
     scale = min(1.0, long_side / max(rgb.shape))
     small = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return cv2.resize(estimator(small[None])[0], rgb.shape[1::-1])
+    return cv2.resize(estimator(small[None])[0], rgb.shape[1::-1], interpolation=interpolation)
 
 
 def measure_segmentation(data: Path, split: Split) -> None:
@@ -63,7 +66,10 @@ def measure_segmentation(data: Path, split: Split) -> None:
     def report(name: str, items: list[Masked], look: str) -> None:
         tables = np.zeros((len(items), classes, classes))
         for table, item in zip(tables, items, strict=True):
-            guess = map_of(segmenter, LOOKS[look](item.rgb), params.long_side).argmax(2)
+            rgb = LOOKS[look](item.rgb)
+            guess = map_of(
+                lambda p: segmenter(p).classes, rgb, params.long_side, cv2.INTER_NEAREST_EXACT
+            )
             np.add.at(table, (item.mask[item.mask != VOID], guess[item.mask != VOID]), 1)
         both = tables.diagonal(0, 1, 2)
         either = tables.sum(1) + tables.sum(2) - both

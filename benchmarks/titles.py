@@ -13,14 +13,13 @@ import pandas as pd
 
 from filmgrammar.analysis.titles import TitlesDetector
 from filmgrammar.frames.extract import extract
-from filmgrammar.frames.record import pictures_at, spread_slots
+from filmgrammar.modalities.features import FeatureEncoder
 from filmgrammar.params.features import FeaturesParams
 from filmgrammar.params.frames import FramesParams
 from filmgrammar.shots.table import make_table
 from filmgrammar.video.decode import frame_times
 from filmgrammar.video.discover import find_films
 from filmgrammar.video.probe import probe
-from recipes.encoding import encode_all
 from recipes.films import labelled_films
 
 
@@ -45,11 +44,9 @@ def main() -> None:
         records = extract(film.path, table, FramesParams())
         shots += [(film.name, s, "titles", r) for s, r in zip(table.start_s, records, strict=True)]
 
-    params, detector = FeaturesParams(), TitlesDetector()
-    pictures = (p for *_, r in shots for p in pictures_at(r, spread_slots(r, params.frames)))
-    features = encode_all(pictures, params, framing=None).reshape(len(shots), params.frames, -1)
+    encoder, detector = FeatureEncoder(FeaturesParams()), TitlesDetector()
     found = pd.DataFrame([shot[:3] for shot in shots], columns=["film", "start_s", "kind"])
-    found["chance"] = [detector(shot) for shot in features]
+    found["chance"] = [detector(encoder.of_shot(record)) for *_, record in shots]
     found["taken_for_titles"] = found.chance >= 0.5
     print(found.groupby(["kind", "film"]).taken_for_titles.agg(["sum", "size"]))
     print(found[(found.kind == "titles") | (found.chance > 0.25)].round(2).to_string(index=False))

@@ -129,3 +129,15 @@ stages:
       - ${lib}/frames
       - ${lib}/modalities/camera
       - ${lib}/network
+  graphs:
+    cmd: python -m recipes.graphs
+    outs: [out/features.onnx, out/segmentation.onnx, out/saliency.onnx, out/scale.onnx, out/movement.onnx]
+    deps:
+      - out/features.safetensors
+      - out/segmentation.safetensors
+      - out/saliency.safetensors
+      - out/scale.safetensors
+      - out/movement.safetensors
+      - recipes/graphs
+      - ${lib}/modalities
+      - ${lib}/network

@@ -5,9 +5,7 @@ from functools import cache
 import numpy as np
 from skimage import data
 
-from filmgrammar.frames.bars import BarFinder
-from filmgrammar.frames.choice import choose
-from filmgrammar.frames.extract import shot_record
+from filmgrammar.frames.extract import ShotPictures
 from filmgrammar.params.frames import FramesParams
 from filmgrammar.render.figures import draw_figure
 from filmgrammar.render.props import Props
@@ -39,5 +37,5 @@ def sliding(step, frames=24):
 
 
 def record(rgbs, rate=24.0, params=None):
-    choice = choose(len(rgbs), len(rgbs) / rate, params or FramesParams())
-    return shot_record([Picture(i, i / rate, rgbs[i]) for i in choice.wanted], choice, BarFinder())
+    numbered = [Picture(i, i / rate, rgb) for i, rgb in enumerate(rgbs)]
+    return ShotPictures(numbered, params or FramesParams()).record()

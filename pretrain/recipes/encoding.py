@@ -1,10 +1,9 @@
-"""The product's frozen encoder, run in bfloat16: faster, and about 2% from its usual features."""
+"""The product's frozen encoder, with the adaptation that pretraining made."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from filmgrammar.modalities.features import FeatureEncoder
 from filmgrammar.params.features import FeaturesParams
@@ -18,7 +17,5 @@ def encode_all(
 ) -> np.ndarray:
     """float32 (count, size), from pictures of any sizes."""
     encoder = FeatureEncoder(params, framing)
-    encoder.network.encoder.bfloat16()
-    with torch.autocast(encoder.device.type, torch.bfloat16):
-        features = [encoder(rgb[None]) for rgb in track(pictures, "encoding")]
+    features = [encoder(rgb[None]) for rgb in track(pictures, "encoding")]
     return np.concatenate(features).astype(np.float32)

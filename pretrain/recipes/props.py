@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from filmgrammar.modalities.segmentation import PERSON
+from filmgrammar.modalities.voc import PERSON
 from filmgrammar.render.props import Cutout, Props
 
 

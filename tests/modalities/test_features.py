@@ -6,12 +6,15 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+import scenery
 from filmgrammar.errors import InputError
+from filmgrammar.frames.record import pictures_at
 from filmgrammar.modalities import dinov2, pretrained
+from filmgrammar.modalities.encoders import FramingNetwork
 from filmgrammar.modalities.features import FeatureEncoder, feature_size
-from filmgrammar.modalities.tensors import standardized
+from filmgrammar.modalities.tensors import as_tensors, standardized
 from filmgrammar.params.features import FeaturesParams
-from filmgrammar.weightfile import load_weights, shipped
+from filmgrammar.weightfile import load_weights, save_weights, shipped
 
 
 def noise(*shape):
@@ -31,8 +34,7 @@ def test_any_proportions_give_one_size(encoder, shape):
     assert np.isfinite(features).all()
 
 
-def test_a_picture_does_not_depend_on_its_batch(encoder, monkeypatch):
-    monkeypatch.setattr("filmgrammar.modalities.features.AT_ONCE", 2)
+def test_a_picture_does_not_depend_on_its_batch(encoder):
     pictures = noise(3, 60, 40)
     pictures[0] = 0
     together = encoder(pictures)
@@ -62,22 +64,33 @@ def test_colour_and_exposure_are_taken_out():
 
 def test_before_adapting_it_is_the_first_blocks_of_dinov2():
     whole = timm.create_model("vit_small_patch14_dinov2", dynamic_img_size=True).eval()
-    whole.load_state_dict(pretrained.read_pretrained(pretrained.DINOV2))
+    whole.load_state_dict(as_tensors(pretrained.read_pretrained(pretrained.DINOV2)))
     whole.blocks = whole.blocks[: dinov2.BLOCKS]
     grey = torch.linspace(0, 1, 28 * 42).view(1, 28, 42)
     with torch.inference_mode():
         expected = whole.forward_features(standardized(grey[:, None]))[:, 0]
-        found = dinov2.FramingNetwork().eval().pooled(grey)[:, : dinov2.WIDTH]
+        found = FramingNetwork(dinov2.own_weights()).eval().pooled(grey)[:, : dinov2.WIDTH]
     torch.testing.assert_close(found, expected)
 
 
-def test_adapting_adds_the_product_and_leaves_the_download_alone():
-    network = dinov2.FramingNetwork()
-    before = network.encoder.blocks[9].attn.proj.weight.clone()
+def test_adapting_adds_the_product_and_leaves_the_download_alone(tmp_path):
     layer = "encoder.blocks.9.attn.proj"
-    network.adapt({f"{layer}.up": torch.ones(384, 2), f"{layer}.down": torch.full((2, 384), 0.25)})
-    torch.testing.assert_close(network.encoder.blocks[9].attn.proj.weight, before + 0.5)
-    assert torch.equal(dinov2.FramingNetwork().encoder.blocks[9].attn.proj.weight, before)
+    before = dinov2.own_weights()[f"{layer}.weight"]
+    learnt = {f"{layer}.up": np.ones((384, 2)), f"{layer}.down": np.full((2, 384), 0.25)}
+    save_weights(tmp_path / "learnt", learnt, kind="features", card={})
+    adapted = dinov2.adapted_weights(tmp_path / "learnt")
+    np.testing.assert_array_equal(adapted[f"{layer}.weight"], before + 0.5)
+    np.testing.assert_array_equal(dinov2.own_weights()[f"{layer}.weight"], before)
+
+
+@pytest.mark.parametrize(("sure", "different"), [(0, 1), (1, 3)])
+def test_a_sure_middle_frame_stands_for_the_others(sure, different):
+    record = scenery.record(scenery.sliding((6, 0)))
+    encoder = FeatureEncoder(FeaturesParams(sure=sure))
+    features = encoder.of_shot(record)
+    assert len(features) == 3
+    assert len(np.unique(features, axis=0)) == different
+    np.testing.assert_array_equal(features[1:2], encoder(pictures_at(record, [12])))
 
 
 def test_the_shipped_adaptation_is_for_the_pinned_weights():

@@ -8,7 +8,8 @@ import torch
 from skimage import data
 
 from filmgrammar.errors import InputError
-from filmgrammar.modalities.segmentation import PERSON, VOC_CLASSES, Segmenter
+from filmgrammar.modalities.segmentation import Segmenter
+from filmgrammar.modalities.voc import PERSON, VOC_CLASSES
 from filmgrammar.params.segmentation import SegmentationParams
 from filmgrammar.weightfile import load_weights, save_weights, shipped
 
@@ -41,26 +42,27 @@ def segmenter():
     ids=["colour", "dark", "black-and-white"],
 )
 def test_finds_the_astronaut_and_not_the_wall(segmenter, look):
-    person = segmenter(look(small(data.astronaut()))[None])[0, ..., PERSON]
+    person = segmenter(look(small(data.astronaut()))[None]).person[0] / 255
     assert person[30:60, 72:96].mean() > 0.8
     assert person[110:160, 40:100].mean() > 0.6
     assert person[5:40, 120:135].mean() < 0.2
 
 
 def test_a_cup_is_no_person(segmenter):
-    assert (segmenter(small(data.coffee(), (192, 128))[None]).argmax(3) == PERSON).mean() < 0.1
+    assert (segmenter(small(data.coffee(), (192, 128))[None]).classes == PERSON).mean() < 0.1
 
 
-@pytest.mark.parametrize("shape", [(2, 81, 192), (1, 192, 107), (1, 1, 1), (1, 3, 50), (0, 9, 9)])
-def test_gives_probabilities_at_any_size(segmenter, shape):
-    chances = segmenter(np.full((*shape, 3), 90, np.uint8))
-    assert chances.shape == (*shape, 21) and chances.dtype == np.float32
-    np.testing.assert_allclose(chances.sum(3), 1, atol=1e-4)
+@pytest.mark.parametrize("shape", [(2, 81, 192), (1, 192, 107), (1, 1, 1), (1, 3, 50)])
+def test_gives_maps_at_any_size(segmenter, shape):
+    for maps in segmenter(np.full((*shape, 3), 90, np.uint8)):
+        assert maps.shape == shape and maps.dtype == np.uint8
 
 
 def test_a_picture_does_not_depend_on_its_batch(segmenter):
     pictures = np.stack([small(p) for p in (data.coffee(), data.chelsea(), data.astronaut())] * 3)
-    np.testing.assert_allclose(segmenter(pictures)[-1], segmenter(pictures[2:3])[0], atol=1e-3)
+    np.testing.assert_allclose(
+        segmenter(pictures).person[-1], segmenter(pictures[2:3]).person[0], atol=1
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,15 +82,15 @@ def test_a_picture_does_not_depend_on_its_batch(segmenter):
 def test_takes_a_users_unet(tmp_path, name, save):
     save(unet_that_says("sheep"), tmp_path / name)
     segmenter = Segmenter(SegmentationParams(checkpoint=str(tmp_path / name), architecture=SMALL))
-    guess = segmenter(np.zeros((1, 40, 60, 3), np.uint8)).argmax(3)
+    guess = segmenter(np.zeros((1, 40, 60, 3), np.uint8)).classes
     assert (guess == VOC_CLASSES.index("sheep")).all()
 
 
 def test_a_card_names_its_own_architecture(tmp_path):
     path = tmp_path / "mine.safetensors"
     save_weights(path, unet_that_says("cat"), kind="segmentation", card={"architecture": SMALL})
-    chances = Segmenter(SegmentationParams(checkpoint=str(path)))(np.zeros((1, 9, 9, 3), np.uint8))
-    assert (chances.argmax(3) == VOC_CLASSES.index("cat")).all()
+    found = Segmenter(SegmentationParams(checkpoint=str(path)))(np.zeros((1, 9, 9, 3), np.uint8))
+    assert (found.classes == VOC_CLASSES.index("cat")).all()
 
 
 def spoilt(**changes):

@@ -10,7 +10,7 @@ from filmgrammar.shots.cuts.second_look import reconsidered
 from filmgrammar.shots.detect import detect_shots
 from filmgrammar.video import probe as probing
 from filmgrammar.video.convert import Converter
-from filmgrammar.video.decode import frame_times, read_pictures
+from filmgrammar.video.decode import read_pictures
 from filmgrammar.video.discover import Film
 from filmgrammar.video.reader import FrameReader
 from made_films import difference, encode, overwrite, packet_places, shots
@@ -55,7 +55,7 @@ def test_cuts_are_exact(tmp_path, name, codec, settings, hidden):
     ends = np.cumsum(LENGTHS) - hidden
     assert len(numbers) < 0.8 * len(FILM)
     assert not set(ends[:-1]) <= set(numbers)
-    assert timeline.times.tolist() == frame_times(path).tolist()
+    assert timeline.times[:-1].tolist() == [p.time_s for p in read_pictures(path, long_side=16)]
     table = detect_shots(Film("a", path), ShotsParams())
     assert table["end_frame"].tolist() == ends.tolist()
     assert table.equals(detect_shots(Film("a", path), ShotsParams(every_frame=True)))

@@ -5,16 +5,19 @@ from functools import lru_cache
 from importlib import import_module
 
 from filmgrammar.frames.record import Entries, Record
+from filmgrammar.modalities.reads import IN_THREADS, READS
 from filmgrammar.network.blueprint import InputParams
 from filmgrammar.params.section import Section
+from filmgrammar.threads import one_at_a_time
 
-CAMERA_READS = ("segmentation", "saliency")
+SPREAD = ("features", "segmentation", "saliency")  # these look at evenly spread pictures only
 
 
 @lru_cache(maxsize=16)
 def modality(name: str, *params: Section) -> Callable[[Record], Entries]:
     """The function that the stage of this name runs, loaded once a process."""
-    return import_module(f"filmgrammar.modalities.entries.{name}").build(*params)
+    entries = import_module(f"filmgrammar.modalities.entries.{name}").build(*params)
+    return entries if name in IN_THREADS else one_at_a_time(entries)
 
 
 class Evidence:
@@ -27,20 +30,31 @@ class Evidence:
     def record(self, names: Iterable[str], inputs: InputParams) -> Record:
         record = dict(self._frames)
         for name in sorted(set(names) - {"frame"}):
-            key = name, tuple(getattr(inputs, section) for section in _sections(name))
-            if key not in self._made and name == "camera":
-                self._made[key] = modality(name)(self.record(CAMERA_READS, inputs))
-            elif key not in self._made:
-                self._made[key] = modality(name, *key[1])(self._frames)
+            key = name, _params(_with_sources([name]), inputs)
+            if key not in self._made:
+                sources = self.record(READS.get(name, ()), inputs)
+                self._made[key] = modality(name, *_params([name], inputs))(sources)
             record |= self._made[key]
         return record
 
 
 def load_modalities(names: Iterable[str], inputs: InputParams) -> None:
     """Load now, so that weights that can't be had stop a run before its first film."""
-    for section in {section for name in set(names) - {"frame"} for section in _sections(name)}:
-        modality(section, getattr(inputs, section))
+    for name in _with_sources(set(names) - {"frame"}):
+        modality(name, *_params([name], inputs))
 
 
-def _sections(name: str) -> tuple[str, ...]:
-    return CAMERA_READS if name == "camera" else (name,)
+def spreads_read(readers: Iterable[tuple[set[str], InputParams]]) -> set[int] | None:
+    """How many evenly spread pictures each modality looks at, or None if others are read too."""
+    read = [(name, inputs) for names, inputs in readers for name in _with_sources(names)]
+    if any(name not in (*SPREAD, "camera") for name, _ in read):
+        return None
+    return {getattr(inputs, name).frames for name, inputs in read if name in SPREAD}
+
+
+def _with_sources(names: Iterable[str]) -> list[str]:
+    return sorted({each for name in names for each in (name, *READS.get(name, ()))})
+
+
+def _params(names: Iterable[str], inputs: InputParams) -> tuple[Section, ...]:
+    return tuple(getattr(inputs, name) for name in names if name in InputParams.model_fields)

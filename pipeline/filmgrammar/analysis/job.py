@@ -14,7 +14,7 @@ from filmgrammar.errors import InputError
 from filmgrammar.network.card import model_file, read_model
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.shots.batch import Timed, read_shots, timed, write_shots
-from filmgrammar.shots.edits import Boundaries, edited_shots, edits_files, table_of
+from filmgrammar.shots.edits import Boundaries, edits_files, table_of
 from filmgrammar.shots.table import whole_table
 from filmgrammar.study.layout import MODELS
 from filmgrammar.study.params import Params
@@ -56,7 +56,7 @@ class Analyze(Step):
 
         def labelled(film: Film, shots: Found | Given | None) -> pd.DataFrame:
             if isinstance(shots, Found):
-                return analyzer.label(film, edited_shots(film, shots.params, shots.edits))
+                return analyzer.analyze(film, shots.params, shots.edits)
             if isinstance(shots, Given):
                 times, warning = shots.frames.times, shots.frames.warning
                 return analyzer.label(film, table_of(film, shots.boundaries, times, warning))

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 
 from filmgrammar.weightfile import load_weights, shipped
 
@@ -21,5 +20,6 @@ class TitlesDetector:
     def __call__(self, features: np.ndarray) -> float:
         """The probability of titles, from (frames, size) made with the default encoder."""
         logits = features.astype(np.float32) @ self.weight.T + self.bias
-        picture, titles, _ = softmax(logits, axis=1).mean(axis=0)
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        picture, titles, _ = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
         return float(titles / (titles + picture + DOUBT))

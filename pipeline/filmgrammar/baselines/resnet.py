@@ -18,6 +18,7 @@ from torch import Tensor, nn
 
 from filmgrammar.baselines.inflate import inflated
 from filmgrammar.modalities.pretrained import RESNET50, read_pretrained
+from filmgrammar.modalities.tensors import as_tensors
 from filmgrammar.work.code import code_digest
 from filmgrammar.work.memo import cache_folder, key_of
 
@@ -29,7 +30,7 @@ PICTURES_AT_ONCE = 4
 def imagenet_stages(*, clips: bool) -> list[nn.Module]:
     with torch.device("meta"):
         net: Any = timm.create_model("resnet50")
-    net.load_state_dict(read_pretrained(RESNET50), assign=True)
+    net.load_state_dict(as_tensors(read_pretrained(RESNET50)), assign=True)
     stem = nn.Sequential(net.conv1, net.bn1, net.act1, net.maxpool)
     stages = [stem, net.layer1, net.layer2, net.layer3, net.layer4]
     return inflated(stages) if clips else stages

@@ -1,4 +1,4 @@
-"""Which frames of a shot are looked at. Nothing here decodes."""
+"""Which pictures of a shot are looked at. Nothing here decodes."""
 
 from dataclasses import dataclass
 
@@ -7,24 +7,20 @@ import numpy as np
 from filmgrammar.params.frames import FramesParams
 
 FLOW_GAP_S = 0.25  # further apart, fast moves leave too little in common
-TRACKED_STEPS = (8, 1440)  # fewest, where the shot has the frames, and most, to bound the memory
+FEWEST_STEPS = 8  # tracked, where the shot has the frames
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Frame numbers from the shot's start. They repeat where a shot has too few frames."""
+    """Places among the shot's pictures. They repeat where a shot has too few."""
 
     candidates: np.ndarray  # (segments, candidates)
-    pairs: np.ndarray  # (segments, 2): the frames that flow runs between
-    tracked: np.ndarray  # evenly spaced
+    pairs: np.ndarray  # (segments, 2): the pictures that flow runs between
+    tracked: np.ndarray  # as evenly spaced as the pictures allow
 
     @property
     def kept(self) -> np.ndarray:
         return np.union1d(self.candidates, self.pairs)
-
-    @property
-    def wanted(self) -> np.ndarray:
-        return np.union1d(self.kept, self.tracked)
 
 
 def spread(count: int, among: int) -> np.ndarray:
@@ -32,15 +28,20 @@ def spread(count: int, among: int) -> np.ndarray:
     return (2 * np.arange(count) + 1) * among // (2 * count)
 
 
-def choose(frames: int, duration_s: float, params: FramesParams) -> Choice:
-    rate = frames / max(duration_s, 1e-3)
-    candidates = spread(params.segments * params.candidates, frames).reshape(params.segments, -1)
-    gap = max(1, min(frames // candidates.size, round(FLOW_GAP_S * rate)))
-    second = np.minimum(candidates[:, params.candidates // 2] + gap, frames - 1)
+def choose(numbers: np.ndarray, span_s: float, params: FramesParams) -> Choice:
+    """`numbers` are the frames at hand, and `span_s` the time from the first to the last."""
+    count, frames = len(numbers), int(numbers[-1] - numbers[0]) + 1
+    span_s = max(span_s, 1e-3)
+    candidates = spread(params.segments * params.candidates, count).reshape(params.segments, -1)
+    gap = max(1, min(count // candidates.size, round(FLOW_GAP_S * (count - 1) / span_s)))
+    second = np.minimum(candidates[:, params.candidates // 2] + gap, count - 1)
     pairs = np.column_stack([np.maximum(second - gap, 0), second])
 
-    fewest, most = TRACKED_STEPS
-    stride = min(round(rate / params.track_rate), frames // fewest)
-    stride = max(1, stride, -(-(frames - 1) // most))
-    tracked = np.arange((frames - 1) % stride // 2, frames, stride)
-    return Choice(candidates, pairs, tracked)
+    # The 0.1 keeps 30 and 29.97 frames a second, however their times are rounded, on one side.
+    usual = round((frames - 1) / span_s / params.track_rate + 0.1)
+    stride = max(1, min(usual, frames // FEWEST_STEPS))
+    following = np.searchsorted(numbers, numbers + stride)
+    tracked = [int(np.searchsorted(numbers, numbers[0] + (frames - 1) % stride // 2))]
+    while following[tracked[-1]] < count:
+        tracked.append(following[tracked[-1]])
+    return Choice(candidates, pairs, np.array(tracked))

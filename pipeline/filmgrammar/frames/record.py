@@ -13,11 +13,15 @@ Entries = dict[str, np.ndarray]
 JPEG_QUALITY = 88
 
 
-def pack_pictures(pictures: Iterable[np.ndarray]) -> Entries:
-    """RGB pictures as JPEGs, end to end."""
-    quality = [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY]
-    coded = [cv2.imencode(".jpg", cv2.cvtColor(p, cv2.COLOR_RGB2BGR), quality)[1] for p in pictures]
+def pack_pictures(pictures: Iterable[np.ndarray | None]) -> Entries:
+    """RGB pictures as JPEGs, end to end. None leaves a slot empty."""
+    coded = [np.zeros(0, np.uint8) if rgb is None else _jpeg(rgb) for rgb in pictures]
     return {"jpeg": np.concatenate(coded), "jpeg_offsets": np.cumsum([0, *map(len, coded)])}
+
+
+def _jpeg(rgb: np.ndarray) -> np.ndarray:
+    bgr = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
 
 
 def pictures_at(record: Record, slots: Iterable[int], long_side: int | None = None) -> np.ndarray:

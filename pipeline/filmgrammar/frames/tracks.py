@@ -5,6 +5,7 @@ counts by its area, and is not outvoted by the many corners of a face or a capti
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
@@ -13,6 +14,12 @@ LONG_SIDE = 320
 CELL = 20
 FAINTEST_CORNER = 4e-4
 ROUND_TRIP = 0.6  # pixels that a point may miss by when it is tracked forward and back
+NEAR_LEVELS, FAR_LEVELS = 0, 3  # of the pyramid
+ENOUGH, WHIPPED = 0.9, 0.3  # shares of the points found, below which the search widens
+STILL = np.zeros(2, np.float32)
+UNLIKE = 22  # grey levels by which a point's patch may change in the near search
+REFILL = 0.93  # new points are sought when this share of the last refill's are left,
+REFILL_STEPS = 6  # and at least this often
 
 
 def track_points(pictures: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
@@ -31,19 +38,22 @@ def track_points(pictures: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
 
     before = _even_contrast(pictures[0], (width, height))
     points, names, issued = np.zeros((0, 2), np.float32), np.zeros(0, int), 0
+    filled, expected = 0, STILL
     for step in range(steps):
         after = _even_contrast(pictures[step + 1], (width, height))
-        fresh = grid.corners(before, without=grid.cell_of(points))
-        points = np.vstack([points, fresh])
-        names = np.append(names, issued + np.arange(len(fresh)))
-        issued += len(fresh)
+        if len(points) <= REFILL * filled or step % REFILL_STEPS == 0:
+            fresh = grid.corners(before, without=grid.cell_of(points))
+            points = np.vstack([points, fresh])
+            names = np.append(names, issued + np.arange(len(fresh)))
+            issued, filled = issued + len(fresh), len(points)
         cells, oldest = np.unique(grid.cell_of(points), return_index=True)
         order = np.argsort(oldest)
         cells, points, names = cells[order], points[oldest[order]], names[oldest[order]]
         ids[step, cells], at[step, cells] = names, points
         if len(points):
-            moved, found = _follow(before, after, points)
-            shift[step, cells[found]] = (moved - points)[found]
+            moved, found = _follow(before, after, points, expected)
+            shift[step, cells[found]] = shifts = (moved - points)[found]
+            expected = np.median(shifts, axis=0) if found.mean() >= WHIPPED else STILL
             found &= ((moved >= 2) & (moved < (width - 2, height - 2))).all(axis=1)
             points, names = moved[found], names[found]
         before = after
@@ -65,19 +75,43 @@ def _even_contrast(grey: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 
 
 def _follow(
-    before: np.ndarray, after: np.ndarray, points: np.ndarray
+    before: np.ndarray, after: np.ndarray, points: np.ndarray, expected: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    def lucas_kanade(a: np.ndarray, b: np.ndarray, start: np.ndarray) -> Sequence[np.ndarray]:
-        stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.02)
-        return cv2.calcOpticalFlowPyrLK(
-            a, b, start, start.copy(), winSize=(16, 16), maxLevel=3, criteria=stop
-        )
+    """Where the points went, and which were found. Each wider search is only for the lost ones."""
+    moved, found = _search(before, after, points, expected, NEAR_LEVELS)
+    if found.mean() < ENOUGH:
+        lost = ~found
+        moved[lost], found[lost] = _search(before, after, points[lost], STILL, FAR_LEVELS)
+    if found.mean() < WHIPPED:
+        lost, leap = ~found, _leap(before, after)
+        moved[lost], found[lost] = _search(before, after, points[lost], leap, NEAR_LEVELS)
+    return moved, found
 
-    moved, forward, _ = lucas_kanade(before, after, points)
-    back, backward, _ = lucas_kanade(after, before, moved)
+
+def _search(
+    before: np.ndarray, after: np.ndarray, points: np.ndarray, expected: np.ndarray, levels: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Lucas-Kanade, there and back."""
+    track = partial(
+        cv2.calcOpticalFlowPyrLK,
+        winSize=(16, 16),
+        maxLevel=levels,
+        criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.02),
+        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+    )
+    moved, forward, unlike = track(before, after, points, points + expected)
+    back, backward, _ = track(after, before, moved, moved - expected)
     allowed = ROUND_TRIP + 0.05 * np.linalg.norm(moved - points, axis=1)
     close = np.linalg.norm(back - points, axis=1) < allowed
+    if levels == NEAR_LEVELS:  # a narrow search can settle on something else, both ways
+        close &= unlike.ravel() < UNLIKE
     return moved, close & (forward & backward).ravel().astype(bool)
+
+
+def _leap(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """The shift of the whole picture, however far, as in a whip pan."""
+    halves = [cv2.pyrDown(picture).astype(np.float32) - 128 for picture in (before, after)]
+    return 2 * np.array(cv2.phaseCorrelate(halves[0], halves[1])[0], np.float32)
 
 
 class _Grid:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from filmgrammar.device import best_device
 from filmgrammar.errors import InputError
+from filmgrammar.modalities.tensors import as_tensors
 from filmgrammar.weightfile import Card, load_weights, shipped
 
 
@@ -20,7 +21,7 @@ def read_state(path: Path, kind: str) -> tuple[dict[str, Tensor], Card]:
     """Read safetensors, or a state dict from `torch.save` without running any code in it."""
     if path.suffix.lower() == ".safetensors":
         arrays, card = load_weights(path, kind=kind)
-        return {name: torch.tensor(array) for name, array in arrays.items()}, card
+        return as_tensors(arrays), card
     if not path.is_file():
         raise InputError(f"{path}: no such checkpoint. Give the path of a file of weights.")
     advice = "Give a .safetensors file, or a state dict written by torch.save."

@@ -1,23 +1,25 @@
 """DINOv2-small, cut to ten blocks and adapted to see how a picture is framed."""
 
 from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
 
 import cv2
 import numpy as np
-import torch
-from timm.models.vision_transformer import VisionTransformer
-from torch import Tensor, nn
+from PIL import Image
 
 from filmgrammar.classes import SCALES
+from filmgrammar.graphs import Graph
 from filmgrammar.modalities.pretrained import DINOV2, read_pretrained
-from filmgrammar.modalities.tensors import standardized
+from filmgrammar.weightfile import load_weights, shipped
 
-BLOCKS = 10  # of twelve: the last two add nothing to framing
+BLOCKS, ALL_BLOCKS = 10, 12  # the last two add nothing to framing
 WIDTH = 384
 POOLED = 2 * WIDTH  # the class token and the mean patch
 SIZE = POOLED + len(SCALES)
 
 PATCH = 14
+TRAINED_GRID = 37  # patches along each side
 ROWS = 9  # scale is judged against the frame's height, so a head of one scale has one size
 MOST_COLUMNS = 27  # beyond 3:1 there are fewer rows instead
 MOST_GAIN = 3.0
@@ -39,48 +41,46 @@ def prepared(rgb: np.ndarray, grid: tuple[int, int]) -> np.ndarray:
     return np.minimum(grey * np.float32(gain), 1)
 
 
-class FramingNetwork(nn.Module):
-    """Prepared pictures (B, H, W) to standardised pooled tokens, then a first guess at the scale.
+def own_weights() -> dict[str, np.ndarray]:
+    """DINOv2's, under the names that the framing network gives them."""
+    dropped = tuple(f"blocks.{block}." for block in range(BLOCKS, ALL_BLOCKS))
+    downloaded = read_pretrained(DINOV2).items()
+    return {f"encoder.{name}": array for name, array in downloaded if not name.startswith(dropped)}
 
-    It is built with DINOv2's own weights, and `adapt` adds what pretraining learnt.
-    """
 
-    def __init__(self) -> None:
-        super().__init__()
-        with torch.device("meta"):
-            self.encoder = VisionTransformer(
-                img_size=518,
-                patch_size=PATCH,
-                embed_dim=WIDTH,
-                depth=BLOCKS,
-                num_heads=6,
-                init_values=1.0,
-                num_classes=0,
-                dynamic_img_size=True,
-                weight_init="skip",
-            )
-        weights = read_pretrained(DINOV2)
-        kept = {name: weights[name] for name in self.encoder.state_dict()}
-        self.encoder.load_state_dict(kept, assign=True)
-        self.norm = nn.BatchNorm1d(POOLED, affine=False, momentum=0.02)
-        self.guess = nn.Linear(POOLED, len(SCALES))
+def adapted_weights(framing: Path | None = None) -> dict[str, np.ndarray]:
+    """With what pretraining learnt: `<layer>.up` times `<layer>.down` is added to a weight."""
+    weights = own_weights()
+    learnt, _ = load_weights(framing or shipped("features"), kind="features")
+    for name, array in learnt.items():
+        layer, _, part = name.rpartition(".")
+        if part == "up":
+            change = array.astype(np.float32) @ learnt[f"{layer}.down"].astype(np.float32)
+            weights[f"{layer}.weight"] += change
+        elif part != "down":
+            weights[name] = array.astype(np.float32) if array.dtype == np.float16 else array
+    return weights
 
-    def adapt(self, learnt: Mapping[str, Tensor]) -> None:
-        """`<layer>.up` times `<layer>.down` is added to a layer's weight. The rest replaces."""
-        weights = self.state_dict()
-        for name, tensor in learnt.items():
-            layer, _, part = name.rpartition(".")
-            if part == "up":
-                change = tensor.float() @ learnt[f"{layer}.down"].float()
-                weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + change
-            elif part != "down":
-                weights[name] = tensor
-        self.load_state_dict(weights)
 
-    def pooled(self, grey: Tensor) -> Tensor:
-        tokens = self.encoder.forward_features(standardized(grey[:, None])).float()
-        return torch.cat([tokens[:, 0], tokens[:, 1:].mean(dim=1)], dim=1)
+class FramingGraph:
+    """The framing network on a CPU, where its blocks multiply in 8 bits. One picture a call."""
 
-    def forward(self, grey: Tensor) -> Tensor:
-        pooled = self.norm(self.pooled(grey))
-        return torch.cat([pooled, self.guess(pooled).softmax(dim=1)], dim=1)
+    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
+        bound = dict(weights)
+        self._trained_positions = bound.pop("encoder.pos_embed")[0]
+        self._graph = Graph("features", bound)
+        self._positions = cache(self._resized_positions)
+
+    def __call__(self, grey: np.ndarray) -> np.ndarray:
+        return self._graph(grey, self._positions(*(side // PATCH for side in grey.shape[1:])))
+
+    def _resized_positions(self, rows: int, columns: int) -> np.ndarray:
+        """timm resizes them by torch's antialiased bicubic filter, which is Pillow's."""
+        unit = Image.fromarray(np.eye(TRAINED_GRID, dtype=np.float32))
+        down, across = (
+            np.asarray(unit.resize((TRAINED_GRID, side), Image.Resampling.BICUBIC))
+            for side in (rows, columns)
+        )
+        first, grid = self._trained_positions[:1], self._trained_positions[1:]
+        grid = across @ (down @ grid.reshape(TRAINED_GRID, -1)).reshape(rows, TRAINED_GRID, WIDTH)
+        return np.vstack([first, *grid])[None]

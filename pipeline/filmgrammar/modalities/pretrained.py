@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import huggingface_hub
+import numpy as np
 from safetensors import SafetensorError
-from safetensors.torch import load_file
-from torch import Tensor
+from safetensors.numpy import load_file
 
 from filmgrammar.errors import InputError
 from filmgrammar.progress import say
@@ -46,7 +46,7 @@ def fetch(model: Pretrained) -> Path:
         ) from error
 
 
-def read_pretrained(model: Pretrained) -> dict[str, Tensor]:
+def read_pretrained(model: Pretrained) -> dict[str, np.ndarray]:
     path = fetch(model)
     try:
         return load_file(path)

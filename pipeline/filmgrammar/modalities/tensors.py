@@ -1,15 +1,15 @@
 """From pictures to what a network takes, and from its maps back to the pictures' size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
-ENCODER_STRIDE = 32
-IMAGENET_MEAN = (0.485, 0.456, 0.406)
-IMAGENET_STD = (0.229, 0.224, 0.225)
+from filmgrammar.modalities.imagenet import MEAN, STD
+from filmgrammar.threads import one_at_a_time
+
 PIXELS_AT_ONCE = 200_000
 
 
@@ -19,8 +19,7 @@ def as_tensor(pictures: np.ndarray, device: torch.device) -> Tensor:
 
 
 def standardized(pictures: Tensor) -> Tensor:
-    """The colour scale of encoders that were pretrained on ImageNet."""
-    mean, std = (pictures.new_tensor(v).view(3, 1, 1) for v in (IMAGENET_MEAN, IMAGENET_STD))
+    mean, std = (pictures.new_tensor(v).view(3, 1, 1) for v in (MEAN, STD))
     return (pictures - mean) / std
 
 
@@ -30,10 +29,21 @@ def resized(maps: Tensor, size: Sequence[int]) -> Tensor:
     return F.interpolate(maps, tuple(size), mode="bilinear", align_corners=False)
 
 
-def stretched(pictures: Tensor, stride: int, at_least: int = 1) -> Tensor:
-    """Enlarge until both sides are multiples of `stride`. Padding would draw a false edge."""
-    sides = [-(-max(side, at_least) // stride) * stride for side in pictures.shape[-2:]]
-    return resized(pictures, sides)
+def as_tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, Tensor]:
+    return {name: torch.tensor(array) for name, array in arrays.items()}
+
+
+def on_arrays(network: nn.Module) -> Callable[[np.ndarray], np.ndarray]:
+    """The network's answer, or the last of its answers."""
+    device = next(network.parameters()).device
+
+    @one_at_a_time
+    def run(batch: np.ndarray) -> np.ndarray:
+        with torch.inference_mode():
+            found = network(torch.from_numpy(batch).to(device))
+            return (found[-1] if isinstance(found, list) else found).cpu().numpy()
+
+    return run
 
 
 def in_batches(run: Callable[..., Tensor], *stacks: np.ndarray, out: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ class SaliencyArchitecture(Section):
 
 
 class SaliencyParams(Section):
-    frames: int = Field(default=4, ge=1, le=64)
+    frames: int = Field(default=2, ge=1, le=64)
     long_side: int = Field(default=160, ge=32, le=1024)
     checkpoint: str | None = None  # none: the shipped weights
     architecture: SaliencyArchitecture = SaliencyArchitecture()  # of a checkpoint without a card

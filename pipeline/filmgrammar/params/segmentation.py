@@ -15,7 +15,7 @@ class SegmentationArchitecture(Section):
 
 
 class SegmentationParams(Section):
-    frames: int = Field(default=4, ge=1, le=64)
+    frames: int = Field(default=2, ge=1, le=64)
     long_side: int = Field(default=224, ge=32, le=1024)
     checkpoint: str | None = None  # none: the shipped weights
     # of a checkpoint without a card

@@ -4,8 +4,9 @@ from array import array
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from itertools import count, pairwise
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
+import av
 import cv2
 import numpy as np
 import pandas as pd
@@ -20,8 +21,9 @@ from filmgrammar.shots.cuts.pinpoint import pinpointed
 from filmgrammar.shots.cuts.second_look import reconsidered
 from filmgrammar.shots.stream import PictureStream
 from filmgrammar.shots.table import make_table, whole_table
+from filmgrammar.threads import one_thread_each
 from filmgrammar.video.convert import Converter, fitted_size
-from filmgrammar.video.discover import Film
+from filmgrammar.video.discover import STILL_SUFFIXES, Film
 from filmgrammar.video.probe import VideoInfo, probe
 from filmgrammar.video.reader import FrameReader, Timeline
 
@@ -37,16 +39,37 @@ DETECTORS: dict[str, tuple[Callable[..., SceneDetector], str]] = {  # and their 
 }
 
 
-def detect_shots(film: Film, params: ShotsParams, *, show_progress: bool = False) -> pd.DataFrame:
+class Watcher(Protocol):
+    """Is shown the frames that our detector is, so that other work can share its pass."""
+
+    def begin(self, reader: FrameReader, detector: CutDetector) -> None: ...
+    def see(self, number: int, time_s: float, frame: av.VideoFrame) -> None: ...
+    def end(self) -> None: ...
+
+
+def is_watchable(film: Film, params: ShotsParams) -> bool:
+    """Whether the detector reads the film as the `frames` stage does."""
+    is_still = film.path.suffix.lower() in STILL_SUFFIXES
+    return params.detector == "filmgrammar" and not (params.every_frame or is_still)
+
+
+def detect_shots(
+    film: Film, params: ShotsParams, *, show_progress: bool = False, watcher: Watcher | None = None
+) -> pd.DataFrame:
     """The film's shot table, with kind and labels left empty."""
     if params.detector == "none" or (info := probe(film.path)).is_still:
         return whole_table(film)
     build, threshold = DETECTORS[params.detector]
     given = {threshold: params.threshold, "min_scene_len": params.min_frames}
     settings: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
-    starts, timeline = find_starts(
-        info, lambda: build(**settings), skim=not params.every_frame, show_progress=show_progress
-    )
+    with one_thread_each():
+        starts, timeline = find_starts(
+            info,
+            lambda: build(**settings),
+            skim=not params.every_frame,
+            show_progress=show_progress,
+            watcher=watcher,
+        )
     ranges = list(pairwise([*starts, len(timeline.times) - 1]))
     return make_table(film, info, timeline.times, ranges, [*starts.values()], timeline.warning)
 
@@ -57,15 +80,18 @@ def find_starts(
     *,
     skim: bool,
     show_progress: bool = False,
+    watcher: Watcher | None = None,
 ) -> tuple[dict[int, str], Timeline]:
     """Each shot's first frame and how it begins, in order. Only our own detector may `skim`."""
     detector = new_detector()
     ours = isinstance(detector, CutDetector)
     skim = skim and ours and info.skimmable
-    reader = FrameReader(info, rough=ours, skim=skim)
+    reader = FrameReader(info, skim=skim)
     size = SIZE if ours else fitted_size(info.width, info.height, LONG_SIDE)
     convert = Converter(info, size, rough=ours)
     seen = array("q")
+    if watcher:
+        watcher.begin(reader, cast(CutDetector, detector))
 
     def pictures() -> Iterator[tuple[int, np.ndarray]]:
         for number, time_s, frame in frames:
@@ -73,6 +99,8 @@ def find_starts(
             if skim and reader.damage.first_frame is not None:
                 return
             seen.append(number)
+            if watcher:
+                watcher.see(number, time_s, frame)
             yield number, cv2.cvtColor(convert(frame), cv2.COLOR_RGB2BGR)
 
     manager = scenedetect.SceneManager()
@@ -82,6 +110,8 @@ def find_starts(
         manager.detect_scenes(PictureStream(info, size, pictures()))
     if skim and reader.damage.first_frame is not None:  # only a full reading can be trusted now
         return find_starts(info, new_detector, skim=False, show_progress=show_progress)
+    if watcher:
+        watcher.end()
 
     if isinstance(detector, CutDetector):
         starts = detector.transitions

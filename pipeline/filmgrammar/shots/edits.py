@@ -169,4 +169,5 @@ def edited_shots(film: Film, params: ShotsParams, folder: Path) -> pd.DataFrame:
     from filmgrammar.shots.detect import detect_shots
 
     only = read_edits(edits_file(folder, film.name)).only
-    return apply_edits(whole_table(film) if only else detect_shots(film, params), film, folder)
+    found = whole_table(film) if only else detect_shots(film, params, show_progress=True)
+    return apply_edits(found, film, folder)

@@ -40,7 +40,10 @@ class Clock:
                 self._origin = stamp - start  # the file's clock was set anew
         self._starts.append(start)
         self._end = start + (duration if duration and duration > 0 else self._usual_ticks)
-        return start * self._numerator / self._denominator
+        return self.start_s(-1)
+
+    def start_s(self, frame: int) -> float:
+        return self._starts[frame] * self._numerator / self._denominator
 
     def times(self) -> np.ndarray:
         """Each frame's start and then the last one's end, in seconds."""

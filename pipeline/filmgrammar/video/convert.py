@@ -6,6 +6,7 @@ import numpy as np
 from av.video.reformatter import Interpolation, VideoReformatter
 
 from filmgrammar.video.probe import VideoInfo
+from filmgrammar.video.shrink import can_shrink, shrunk
 from filmgrammar.video.tonemap import HDR_TRANSFERS, to_sdr
 
 SMOOTH = Interpolation.AREA | Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND
@@ -48,6 +49,9 @@ class Converter:
     def _scaled(self, frame: av.VideoFrame, width: int, height: int) -> np.ndarray:
         transfer = frame.color_trc
         hdr = transfer in HDR_TRANSFERS
+        if not (self._rough or hdr) and can_shrink(frame, width, height):
+            small = shrunk(frame, width, height)
+            return self._scaler.reformat(small, format="rgb24", threads=1).to_ndarray()
         if self._rough and frame.width > SAMPLES * width and frame.format.is_planar:
             frame = self._sampler.reformat(
                 frame, SAMPLES * width, SAMPLES * height, interpolation="POINT", threads=1

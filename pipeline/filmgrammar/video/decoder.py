@@ -62,7 +62,10 @@ class Decoder:
     def _decode(self, packet: av.Packet | None, spare: bool) -> list[av.VideoFrame]:
         if self._skim:
             self._context.skip_frame = "NONREF" if spare else "DEFAULT"
-        return self._context.decode(packet)
+        try:
+            return self._context.decode(packet)
+        except MemoryError as error:  # PyAV's is an FFmpegError too, which would pass for damage
+            raise MemoryError("decoding") from error
 
     def _frames_by_one_thread(self, path: Path, first_packet: int) -> Iterator[av.VideoFrame]:
         """At a fault among the last packets, PyAV drops the good frames that threads held."""

@@ -32,23 +32,32 @@ class Timeline:
 class FrameReader:
     """Reads a film once. `timeline` is known when `frames` has run out.
 
-    `rough` saves the work that only shows at full size. `skim` leaves out the frames that no
-    other is built from, where `info.skimmable`. Neither changes a frame's number or time.
+    `rough` saves the work that only shows at full size. Where `info.skimmable`, `skim` does too,
+    and leaves out the frames that no other is built from. Neither changes a frame's number or time.
     """
 
     timeline: Timeline
 
     def __init__(self, info: VideoInfo, *, rough: bool = False, skim: bool = False) -> None:
-        self.info, self._rough, self._skim = info, rough, skim and info.skimmable
+        self.info, self._skim = info, skim and info.skimmable
+        self._rough = rough or self._skim
         self.damage = Damage(info)
         self._stamps = array("q")
         self._key_frames = [0]
+
+    @property
+    def counted(self) -> int:
+        """The frames so far, decoded or not."""
+        return len(self._stamps)
+
+    def time_of(self, number: int) -> float:
+        return self._clock.start_s(number)
 
     def frames(self) -> Generator[tuple[int, float, av.VideoFrame], None, None]:
         """Each frame's number, start in seconds and stored picture."""
         path, ledger, shown = self.info.path, Ledger(), None
         with open_video(path) as (container, stream):
-            clock = Clock(
+            clock = self._clock = Clock(
                 Fraction(stream.time_base.numerator, stream.time_base.denominator),
                 self.info.rate,
                 spliced=bool(container.format.flags & Flags.ts_discont.value),

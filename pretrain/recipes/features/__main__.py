@@ -9,7 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from filmgrammar.device import best_device
-from filmgrammar.modalities.dinov2 import FramingNetwork
+from filmgrammar.modalities.dinov2 import own_weights
+from filmgrammar.modalities.encoders import FramingNetwork
 from filmgrammar.modalities.pretrained import DINOV2
 from filmgrammar.params.section import Section
 from filmgrammar.weightfile import load_weights, save_weights
@@ -58,7 +59,7 @@ class LowRank(nn.Module):
 
 
 def adaptable_network(settings: Settings) -> FramingNetwork:
-    network = FramingNetwork()
+    network = FramingNetwork(own_weights())
     network.encoder.requires_grad_(False).bfloat16()
     nn.init.zeros_(network.guess.weight)
     for block in network.encoder.blocks[-settings.adapted_blocks :]:

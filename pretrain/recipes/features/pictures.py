@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from filmgrammar.classes import SCALES
-from filmgrammar.frames.bars import BarFinder
+from filmgrammar.frames.bars import find_bars, inside
 from recipes.masked import read_rgb
 
 HELD_OUT = "naazanin"
@@ -36,7 +36,7 @@ def place_of(scale: str) -> float:
 
 def read_still(path: Path) -> np.ndarray:
     rgb = read_rgb(path)
-    return rgb[BarFinder().picture_area(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32))]
+    return inside(rgb, find_bars(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32)))
 
 
 def training_pictures(data: Path) -> list[Labelled]:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from filmgrammar.analysis.evidence import CAMERA_READS, Evidence
+from filmgrammar.analysis.evidence import Evidence
 from filmgrammar.classes import MOVEMENTS
 from filmgrammar.frames.record import Record
 from filmgrammar.modalities.entries.camera import entries
 from filmgrammar.progress import track
 from recipes.films import LabelledFilm
 from recipes.movement.reshoot import ADDED_MOVES, LOCKED_OFF, jolted, varied, with_move
-from recipes.movement.settings import INPUTS
+from recipes.movement.settings import CAMERA_READS, INPUTS
 
 Example = tuple[str, str, bool, Record, str]  # film, source, whether untouched, record, movement
 

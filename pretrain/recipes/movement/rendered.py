@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from filmgrammar.analysis.evidence import CAMERA_READS, Evidence
+from filmgrammar.analysis.evidence import Evidence
 from filmgrammar.classes import MOVEMENTS
 from filmgrammar.files import whole_file
-from filmgrammar.frames.bars import BarFinder
-from filmgrammar.frames.choice import choose
-from filmgrammar.frames.extract import shot_record
+from filmgrammar.frames.extract import ShotPictures
 from filmgrammar.frames.record import Entries, Record
 from filmgrammar.frames.store import write_records
 from filmgrammar.progress import track
@@ -18,7 +16,7 @@ from filmgrammar.render.moves import log_uniform
 from filmgrammar.render.props import Props
 from filmgrammar.render.shoot import random_take
 from filmgrammar.video.decode import Picture
-from recipes.movement.settings import INPUTS, RENDERED, Settings
+from recipes.movement.settings import CAMERA_READS, INPUTS, RENDERED, Settings
 from recipes.props import load_props
 
 SHARES = (0.22, 0.1, 0.1, 0.09, 0.13, 0.1, 0.18, 0.08)  # of MOVEMENTS
@@ -47,12 +45,11 @@ def rendered_records(props: Props, seed: int, shots: range) -> Iterator[Entries]
         )
         look = Look.random(rng)
         late = rng.random(frames) < 0.4 * (rng.random() < 0.2)  # a converted frame rate judders
-        choice = choose(frames, frames / RATE, INPUTS.frames)
-        pictures = (
+        pictures = [
             Picture(i, i / RATE, look.apply(take.frame(2 * i + late[i]), rng))
-            for i in choice.wanted
-        )
-        evidence = Evidence(shot_record(pictures, choice, BarFinder()))
+            for i in range(frames)
+        ]
+        evidence = Evidence(ShotPictures(pictures, INPUTS.frames).record())
         record = without_pictures(evidence.record(CAMERA_READS, INPUTS))
         yield record | {"movement": np.array(movement)}
 

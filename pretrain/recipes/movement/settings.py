@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from filmgrammar.analysis.evidence import CAMERA_READS
+from filmgrammar.modalities.reads import READS
 from filmgrammar.network.blueprint import InputParams
 from filmgrammar.params.section import Section
 from recipes.loop import read_settings
@@ -10,6 +10,7 @@ from recipes.loop import read_settings
 RENDERED = Path("work/movement/rendered.npz")
 FOLDS = Path("work/folds/movement")
 RESULT = Path("out/movement.safetensors")
+CAMERA_READS = READS["camera"]
 INPUTS = InputParams.model_validate(
     {name: {"checkpoint": f"out/{name}.safetensors"} for name in CAMERA_READS}
 )

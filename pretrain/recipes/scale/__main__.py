@@ -12,11 +12,11 @@ import torch
 
 from filmgrammar.classes import SCALES
 from filmgrammar.evaluation.figures import figures
-from filmgrammar.frames.record import pictures_at, spread_slots
+from filmgrammar.modalities.features import FeatureEncoder
 from filmgrammar.network.checkpoint import save_model
 from filmgrammar.params.section import Section
 from filmgrammar.progress import say
-from recipes.encoding import encode_all
+from recipes.encoding import FRAMING, encode_all
 from recipes.features.pictures import HELD_OUT, read_still
 from recipes.films import LabelledFilm, labelled_films
 from recipes.loop import read_settings
@@ -39,13 +39,12 @@ def read_shots(
 ) -> tuple[torch.Tensor, torch.Tensor, np.ndarray]:
     """Each shot's features (shots, frames, size), its label, and its film or naazanin."""
     params = BLUEPRINT.inputs.features
-    rows, pictures = [], []
+    encoder, rows, of_films = FeatureEncoder(params, FRAMING), [], []
     for film in films:
         for scale, record in zip(film.shots.scale, film.records, strict=True):
             if pd.notna(scale):
                 rows.append((film.name, scale))
-                pictures += list(pictures_at(record, spread_slots(record, params.frames)))
-    of_films = encode_all(pictures, params).reshape(len(rows), params.frames, -1)
+                of_films.append(encoder.of_shot(record))
     stills = pd.read_csv(data / "stills/labels.csv").query("source == @HELD_OUT")
     of_stills = encode_all((read_still(data / "stills" / file) for file in stills.file), params)
     rows += zip(stills.source, stills.scale, strict=True)

@@ -11,8 +11,9 @@ from torch.nn import functional as F
 
 from filmgrammar.device import best_device
 from filmgrammar.files import whole_file
-from filmgrammar.modalities.segmentation import PERSON, VOC_CLASSES, build_unet
 from filmgrammar.modalities.tensors import as_tensor, standardized
+from filmgrammar.modalities.unet import build_unet
+from filmgrammar.modalities.voc import PERSON, VOC_CLASSES
 from filmgrammar.params.section import Section
 from filmgrammar.params.segmentation import SegmentationArchitecture
 from filmgrammar.weightfile import save_weights

@@ -16,8 +16,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from filmgrammar.device import best_device
-from filmgrammar.modalities.segmentation import VOC_CLASSES
 from filmgrammar.modalities.tensors import as_tensor, resized, standardized
+from filmgrammar.modalities.voc import VOC_CLASSES
 from filmgrammar.params.section import Section
 from filmgrammar.progress import track
 from recipes.loop import Schedule, fit

@@ -5,12 +5,13 @@ None changes in a mirror. Playing backward negates those in `REVERSES` and keeps
 
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from filmgrammar.modalities.camera.fit import NOISE, Motion, fit_motion, least_squares
 from filmgrammar.modalities.camera.path import CameraPath, background_weights, fit_background
 from filmgrammar.modalities.camera.points import MAPS, Points, Sightings
+from filmgrammar.modalities.camera.smoothing import smoothed
 
 Named = Iterator[tuple[str, float]]
 
@@ -84,7 +85,7 @@ def _course(path: CameraPath) -> Named:
     times = np.linspace(-1, 1, len(place))[:, None]
     trend = np.hstack([times**0, times, times**2])
     bent = place - trend @ np.linalg.lstsq(trend, place)[0]
-    tremor = bent - gaussian_filter1d(bent, 0.15 / path.step_s, axis=0, mode="nearest")
+    tremor = bent - smoothed(bent, 0.15 / path.step_s, cv2.BORDER_REPLICATE)
     for name, rest in (("wander", bent), ("tremor", tremor)):
         x, y, zoom, roll = np.median(np.abs(rest), axis=0) * 20
         yield f"{name}_most", _length(max(x, y))

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from filmgrammar.modalities.camera.fit import Motion, fit_motion
 from filmgrammar.modalities.camera.points import Points, track_mean
+from filmgrammar.modalities.camera.smoothing import smoothed
 
 SMOOTH_S = 0.25  # quicker changes are jitter, not travel
 EDGE = 0.5  # zoom counts by how far it moves the picture's left and right edges
@@ -42,7 +43,7 @@ class CameraPath:
 
     @cached_property
     def smooth(self) -> np.ndarray:
-        return gaussian_filter1d(self.steps, SMOOTH_S / self.step_s, axis=0, mode="reflect")
+        return smoothed(self.steps, SMOOTH_S / self.step_s, cv2.BORDER_REFLECT)
 
     @cached_property
     def reach(self) -> np.ndarray:

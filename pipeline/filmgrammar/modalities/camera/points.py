@@ -56,7 +56,8 @@ class Points:
         person, salient = (_under(record, name, ids, at) for name in MAPS)
         rows, columns = record["person"].shape[1:]
         followed = ~np.isnan(shift)
-        shift = np.where(followed, shift, 0)
+        gaps_s = np.diff(record["track_times"])[:, None]  # uneven where a film was skimmed
+        shift = np.where(followed, shift, 0) / np.clip(gaps_s / gaps_s.mean(), 0.5, 2, dtype="f4")
         sightings = {name: Sightings.of(record, name) for name in MAPS}
         return cls(ids, at, shift, followed, person, salient, rows / columns, sightings)
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from filmgrammar.frames.record import Entries, Record, pictures_at, spread_slots
-from filmgrammar.modalities.segmentation import PERSON, Segmenter
+from filmgrammar.modalities.segmentation import Segmenter
 from filmgrammar.params.segmentation import SegmentationParams
 
 
@@ -13,12 +11,7 @@ def build(params: SegmentationParams) -> Callable[[Record], Entries]:
     segment = Segmenter(params)
 
     def entries(record: Record) -> Entries:
-        chances = segment(
-            pictures_at(record, spread_slots(record, params.frames), params.long_side)
-        )
-        return {
-            "segmentation": chances.argmax(axis=-1).astype(np.uint8),
-            "person": (chances[..., PERSON] * 255).round().astype(np.uint8),
-        }
+        found = segment(pictures_at(record, spread_slots(record, params.frames), params.long_side))
+        return {"segmentation": found.classes, "person": found.person}
 
     return entries

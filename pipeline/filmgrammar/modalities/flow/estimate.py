@@ -1,6 +1,7 @@
 """The flow model that `flow.model` names, behind one signature."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -25,6 +26,11 @@ def load_flow(params: FlowParams) -> Flow:
         if params.checkpoint is not None:
             raise InputError("flow.checkpoint: dis has no weights. Set flow.checkpoint to null.")
         return dis_flow
+    if not find_spec("ptlflow"):
+        raise InputError(
+            f"flow.model: {params.model} needs ptlflow. Install filmgrammar again with that extra, "
+            'as in: pip install ".[ptlflow]"'
+        )
     from filmgrammar.modalities.flow.ptl import PtlFlow
 
     return PtlFlow(params.model, params.checkpoint)

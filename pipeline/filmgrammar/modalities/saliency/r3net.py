@@ -10,6 +10,10 @@ from filmgrammar.modalities.tensors import resized
 
 LOW_LEVEL_STRIDES = (4, 8)
 HIGH_LEVEL_STRIDES = (16, 32)
+ADVICE = (
+    "It must be filmgrammar's R3Net; name its encoder, width and refinements under"
+    " saliency.architecture."
+)
 
 
 def conv(inputs: int, outputs: int, kernel: int = 3, dilation: int = 1) -> nn.Sequential:

@@ -1,12 +1,10 @@
 """The detector, on PySceneDetect's interface."""
 
 from collections import deque
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from scenedetect import FrameTimecode, SceneDetector
-from threadpoolctl import ThreadpoolController
 
 from filmgrammar.shots.cuts.decide import boundaries_in, is_stirring, may_be_cut, may_be_gradual
 from filmgrammar.shots.cuts.features import REACH, describe, is_black, shrink
@@ -23,7 +21,8 @@ class CutDetector(SceneDetector):
 
     `threshold` is a probability, and `min_scene_len` counts frames. A gradual transition is
     reported at its middle. `transitions` says how each shot begins, by its first frame's number.
-    `doubts` holds the first and last frames of the places that were hard to judge.
+    `doubts` holds the first and last frames of the places that were hard to judge. No
+    transition will be added before the frame `settled`.
     """
 
     def __init__(
@@ -32,6 +31,7 @@ class CutDetector(SceneDetector):
         super().__init__()
         self.transitions: dict[int, str] = {}
         self.doubts: list[tuple[int, int]] = []
+        self.settled = 0
         self._threshold, self._min_scene_len = threshold, min_scene_len
         self._network = load_network(weights or shipped("cuts"))
         self._context = REACH + self._network.radius
@@ -63,13 +63,11 @@ class CutDetector(SceneDetector):
         return found
 
     def _judge(self) -> list[FrameTimecode]:
-        # BLAS threads gain nothing on such small matrices, and spin on the decoder's cores.
-        with _thread_pools().limit(limits=1, user_api="blas"):
-            pictures = np.stack(self._pictures)
-            features = np.column_stack([describe(pictures), is_cut_between_cards(pictures)])
-            if self._features is not None:
-                features = np.concatenate([self._features, features])
-            probabilities = self._network(features[:, :-1])
+        pictures = np.stack(self._pictures)
+        features = np.column_stack([describe(pictures), is_cut_between_cards(pictures)])
+        if self._features is not None:
+            features = np.concatenate([self._features, features])
+        probabilities = self._network(features[:, :-1])
         judged = features[self._network.radius : -self._network.radius]
         probabilities[judged[:, -1] > 0] = [state == "cut" for state in STATES]
         self._pictures = self._pictures[-2 * REACH :]
@@ -87,6 +85,7 @@ class CutDetector(SceneDetector):
                 self._run.append((timecode, row, black))
             if not stirs or len(self._run) == LONGEST_TRANSITION:
                 found += self._close_run()
+        self.settled = self._run[0][0].frame_num if self._run else timecode.frame_num + 1
         return found
 
     def _close_run(self) -> list[FrameTimecode]:
@@ -106,8 +105,3 @@ class CutDetector(SceneDetector):
                 self.transitions[self._shot_start] = transition
                 found.append(timecodes[place])
         return found
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()

@@ -1,0 +1,1 @@
+"""The graphs by which ONNX Runtime runs the shipped networks."""

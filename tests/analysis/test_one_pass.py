@@ -1,0 +1,76 @@
+"""Finding and labelling shots in one pass gives what two passes give."""
+
+import subprocess
+import sys
+
+import pytest
+from pandas.testing import assert_frame_equal
+
+from filmgrammar.analysis.analyze import Analyzer
+from filmgrammar.params.shots import ShotsParams
+from filmgrammar.shots import detect
+from filmgrammar.video import probe
+from filmgrammar.video.discover import Film
+from filmgrammar.video.reader import FrameReader
+from made_films import encode, shots
+
+LENGTHS = (29, 21, 21, 5, 21, 400, 50, 30)  # longer than the detector's batch
+RIGID = {"x264-params": "scenecut=0:b-adapt=0:bframes=3:keyint=48"}
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    return Film(
+        "a", encode(tmp_path_factory.mktemp("film") / "a.mp4", shots(*LENGTHS), options=RIGID)
+    )
+
+
+@pytest.fixture
+def readings(monkeypatch):
+    begun, frames = [], FrameReader.frames
+    monkeypatch.setattr(FrameReader, "frames", lambda self: begun.append(1) or frames(self))
+    return begun
+
+
+def both_ways(film, readings, tmp_path):
+    analyzer = Analyzer()
+    at_once = analyzer.analyze(film, ShotsParams(), tmp_path)
+    assert len(readings) == 1
+    assert_frame_equal(at_once, analyzer.label(film, detect.detect_shots(film, ShotsParams())))
+    assert at_once.movement.notna().any()
+    return at_once
+
+
+@pytest.mark.parametrize("skim_from", [0, 10**9], ids=["skimmed", "every frame"])
+def test_one_reading_serves(film, readings, tmp_path, monkeypatch, skim_from):
+    monkeypatch.setattr(probe, "SKIM_FROM_PIXELS", skim_from)
+    table = both_ways(film, readings, tmp_path)
+    assert tuple(table.end_frame - table.start_frame) == LENGTHS
+
+
+def test_shots_that_a_second_look_changes_are_labelled_anew(film, readings, tmp_path, monkeypatch):
+    def second_thoughts(skimmed, *_):
+        kept = {start: how for start, how in skimmed.transitions.items() if not 40 < start < 60}
+        return kept | {301: "dissolve", 302: "dissolve"}, {301, 302}
+
+    monkeypatch.setattr(probe, "SKIM_FROM_PIXELS", 0)
+    monkeypatch.setattr(detect, "reconsidered", second_thoughts)
+    starts = both_ways(film, readings, tmp_path).start_frame.tolist()
+    assert starts == [0, 29, 71, 76, 97, 301, 302, 497, 547]
+
+
+def test_the_number_of_cores_changes_nothing(film, tmp_path, monkeypatch):
+    tables = []
+    for cores in "13":
+        monkeypatch.setenv("FILMGRAMMAR_CORES", cores)
+        tables.append(Analyzer().analyze(film, ShotsParams(), tmp_path))
+    assert_frame_equal(*tables)
+
+
+def test_the_shipped_models_need_no_torch(film, tmp_path, monkeypatch):
+    monkeypatch.setenv("FILMGRAMMAR_CACHE", str(tmp_path))
+    monkeypatch.setenv("PATH", "")  # so that no GPU is found
+    program = "import sys, filmgrammar; filmgrammar.analyze(sys.argv[1]); print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program, film.path], text=True)
+    assert "onnxruntime" in imported.split()
+    assert not {"torch", "scipy", "sklearn"} & set(imported.split())
