@@ -172,7 +172,6 @@ def test_a_scene_list_becomes_the_films_only_boundaries():
         ("a.json", "{", "not valid JSON"),
         ("a.json", "[1]", "not a format"),
         ("a.json", '{"tt1": {"x": {"scale": 3}}}', "at tt1/x: not a MovieShots shot"),
-        ("a.csv", "start,end,scale\n", "needs no import"),
         ("a.edl", "TITLE: x", "holds no films"),
     ],
 )
@@ -180,3 +179,35 @@ def test_what_cannot_be_imported(name, text, cause):
     Path(name).write_text(text)
     with pytest.raises(InputError, match=cause):
         run(name)
+
+
+@pytest.mark.parametrize("given", ["old/labels", "old/labels/a.csv old/labels/all.tsv", "old"])
+def test_label_files_bring_their_films_and_no_others(given):
+    clips("old/a.mp4", "old/b.mp4", "old/unlabelled.mp4", frames=50)
+    Path("old/labels").mkdir()
+    Path("old/labels/a.csv").write_text("In;Out;Framing\n0;1,5;close-up\n00:00:01:13;end;MLS\n")
+    Path("old/labels/all.tsv").write_text("film\tstart\tend\tmovement\nB.mp4\t0\t2\tzoom in\n")
+    if given == "old":  # labels beside their films
+        for path in list(Path("old/labels").iterdir()):
+            path.rename(Path("old", path.name))
+    command = (*given.split(), "--scale-map", "MLS=MS", *(("--films", "old") * (given != "old")))
+    run(*command)
+    run(*command)
+    assert sorted(path.name for path in Path("films").iterdir()) == ["a.mp4", "b.mp4"]
+    assert as_the_pipeline_reads_it(("film", "start_s", "end_s", "scale", "movement")) == [
+        ["a", 0, 1.5, "CU", ""],
+        ["a", 1.52, 2, "MS", ""],
+        ["b", 0, 2, "", "push"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"), [("0,1,CU\n1,2,MLS\n", "a.csv, line 3"), ("0,1,\n", "labels no shot")]
+)
+def test_a_faulty_label_file_imports_nothing(rows, cause):
+    clips("old/a.mp4", frames=50)
+    Path("old/a.csv").write_text(f"start,end,scale\n{rows}")
+    with pytest.raises(InputError, match=cause):
+        run("old")
+    assert not Path("films").exists()
+    assert not Path("labels").exists()

@@ -21,17 +21,18 @@ class Translator:
     """The command line's map comes first, then labels.aliases, then the usual words."""
 
     def __init__(self, params: LabelsParams, maps: Mapping[Task, Mapping[str, str]]) -> None:
-        self.params, self.maps = params, maps
+        self.maps = maps
         self.unknown: dict[Task, Counter[str]] = {task: Counter() for task in TASKS}
-        self._words = {}
+        aliases = {}
         for task in TASKS:
             usual = Vocabulary(params, task)
             try:
                 mapped = {word: usual.read(name) for word, name in maps.get(task, {}).items()}
             except ValueError as cause:
                 raise InputError(f"--{task}-map: {cause}.") from cause
-            aliases = {task: params.aliases_of(task) | mapped}
-            self._words[task] = Vocabulary(params.model_copy(update={"aliases": aliases}), task)
+            aliases[task] = params.aliases_of(task) | mapped
+        self.params = params.model_copy(update={"aliases": aliases})  # with the maps in them
+        self._words = {task: Vocabulary(self.params, task) for task in TASKS}
 
     def knows(self, task: Task, word: str) -> bool:
         try:

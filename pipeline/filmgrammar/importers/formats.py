@@ -9,10 +9,11 @@ from filmgrammar.errors import InputError
 from filmgrammar.importers import cinescale, movieshots
 from filmgrammar.importers.fullshots import is_fullshots
 from filmgrammar.labels import ranges
+from filmgrammar.labels.files import label_files
 from filmgrammar.sheet import NoHeaderError, as_text, read_bytes, read_sheets
 from filmgrammar.shots import exported
 
-Format = Literal["movieshots", "fullshots", "folders", "cinescale", "boundaries"]
+Format = Literal["movieshots", "fullshots", "folders", "cinescale", "boundaries", "labels"]
 
 
 def read_json(path: Path) -> Any:
@@ -24,7 +25,7 @@ def read_json(path: Path) -> Any:
 
 def format_of(path: Path) -> Format:
     if path.is_dir():
-        return "folders"
+        return "labels" if any(map(_is_label_file, label_files(path))) else "folders"
     if path.suffix.lower() in exported.SUFFIXES:
         return "boundaries"
     if path.suffix.lower() == ".json":
@@ -34,10 +35,10 @@ def format_of(path: Path) -> Format:
         if movieshots.json_entries(path, document):
             return "movieshots"
     elif path.suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
+        if _is_label_file(path):
+            return "labels"
         with suppress(NoHeaderError):
-            columns = read_sheets(path, ranges.HEADER)[0].columns
-            if "scale" in columns or "movement" in columns:
-                raise InputError(f"{path}: a label file needs no import. Put it in data.labels.")
+            read_sheets(path, ranges.HEADER)
             return "boundaries"
         with suppress(NoHeaderError):
             read_sheets(path, cinescale.HEADER)
@@ -48,6 +49,13 @@ def format_of(path: Path) -> Format:
     elif not path.exists():
         raise InputError(f"{path}: no such file or folder.")
     raise InputError(
-        f"{path}: not a format that can be imported. Give MovieShots' JSON or CSV, FullShots' "
-        "label.json, a CineScale or PySceneDetect CSV, an edit list or a folder of clips."
+        f"{path}: not a format that can be imported. Give label files, MovieShots' JSON or CSV, "
+        "FullShots' label.json, a CineScale or PySceneDetect CSV, an edit list or a folder of "
+        "clips."
     )
+
+
+def _is_label_file(path: Path) -> bool:
+    with suppress(InputError):  # a file that can't be read is reported when it is imported
+        return bool({"scale", "movement"} & set(read_sheets(path, ranges.HEADER)[0].columns))
+    return False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from filmgrammar.importers.classes import Translator
 from filmgrammar.importers.clips import SOURCE_PATTERN, Clip, plan_clips
 from filmgrammar.importers.formats import format_of, read_json
 from filmgrammar.importers.plan import Plan
+from filmgrammar.importers.ranges import plan_ranges
 from filmgrammar.labels.clock import Clock
 from filmgrammar.labels.files import ROUNDS, label_files, round_folders
 from filmgrammar.labels.names import FilmNames
@@ -42,6 +44,9 @@ def plan_import(request: Request, data: DataParams, params: LabelsParams) -> Pla
     first, kind = next(iter(formats.items()))
     if kind == "movieshots" and set(formats.values()) == {kind}:
         _plan_movieshots(plan, request, params)
+    elif set(formats.values()) == {"labels"}:
+        mapped = Translator(params, request.maps).params
+        plan_ranges(plan, request.sources, _films_beside(first, request, data), mapped)
     elif set(formats.values()) <= {"cinescale", "boundaries"}:
         films, translator = _films(request, data), Translator(params, request.maps)
         for path, each in formats.items():
@@ -53,7 +58,9 @@ def plan_import(request: Request, data: DataParams, params: LabelsParams) -> Pla
                 else:
                     _plan_boundaries(plan, path, name, clock, params)
     elif len(formats) > 1:
-        raise InputError("Data sets of clips are imported one at a time. Give one of them.")
+        raise InputError(
+            "These are not imported together. Give one data set, or files of one kind."
+        )
     elif kind == "fullshots":
         translator, films = Translator(params, request.maps), _films(request, data)
         found = fullshots.find_clips(first, read_json(first), films, translator, _pattern(request))
@@ -137,6 +144,14 @@ def _films(request: Request, data: DataParams) -> list[Film]:
         raise InputError(
             f"{data.films}: holds no films. Say where they lie with --films."
         ) from error
+
+
+def _films_beside(source: Path, request: Request, data: DataParams) -> list[Film]:
+    """A folder of label files may hold their films too."""
+    if source.is_dir() and not request.films:
+        with suppress(InputError):
+            return find_films([source])
+    return _films(request, data)
 
 
 def _names_one_film(request: Request) -> bool:

@@ -13,8 +13,8 @@ def import_(
         list[Path],
         typer.Argument(
             metavar="SOURCE",
-            help="MovieShots' JSON or CSV, FullShots' label.json, CineScale or PySceneDetect "
-            "CSVs, EDL or OTIO files, or a folder of clips in folders named by class.",
+            help="Label files or their folder, MovieShots' JSON or CSV, FullShots' label.json, "
+            "CineScale or PySceneDetect CSVs, edit lists, or clips in folders named by class.",
         ),
     ],
     films: Annotated[
@@ -36,9 +36,9 @@ def import_(
     ] = None,
     copy: Annotated[bool, typer.Option("--copy", help="Copy films instead of linking.")] = False,
 ) -> None:
-    """Bring a data set or an edit list into the study in this folder. Nothing is overwritten.
+    """Bring labels, a data set or an edit list into the study here. Nothing is overwritten.
 
-    Example: filmgrammar import v1_split_trailer.json --films movieshots/trailer
+    Example: filmgrammar import ~/labels --films ~/films
     """
     from filmgrammar.importers.classes import parse_map
     from filmgrammar.importers.run import Request, plan_import
