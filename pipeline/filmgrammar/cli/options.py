@@ -33,3 +33,7 @@ Labels = Annotated[
     ),
 ]
 NoLabels = Annotated[bool, typer.Option("--no-labels", help="Read no label files.")]
+
+
+def has_report(outputs: list[Path] | None) -> bool:
+    return any(path.suffix.lower() == ".html" for path in outputs or ())

@@ -15,6 +15,7 @@ from filmgrammar.classes import Task
 
 FEWEST_EXAMPLES = 5  # a rarer class would swing macro-F1 by its luck
 CONFIDENCE_BINS = 10
+DRAWN_AT_ONCE = 100  # resamples
 
 
 def figures(
@@ -64,7 +65,8 @@ def film_interval(right: pd.Series, group: pd.Series, resamples: int) -> np.ndar
     """A 95% interval for accuracy. Whole films are drawn, since a film's shots are alike."""
     films = right.groupby(group).agg(["sum", "size"]).sort_values(["size", "sum"]).to_numpy()
     rng = np.random.default_rng(0)
-    totals = np.array([rng.choice(films, len(films)).sum(axis=0) for _ in range(resamples)])
+    rounds = [min(DRAWN_AT_ONCE, resamples - done) for done in range(0, resamples, DRAWN_AT_ONCE)]
+    totals = np.vstack([rng.choice(films, (n, len(films))).sum(axis=1) for n in rounds])
     return np.percentile(totals[:, 0] / totals[:, 1], [2.5, 97.5])
 
 

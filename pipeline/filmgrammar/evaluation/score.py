@@ -19,9 +19,13 @@ from filmgrammar.shots.table import by_a_person
 
 def table_answers(table: pd.DataFrame, labels: pd.DataFrame, task: Task) -> pd.DataFrame:
     """A row for each shot that takes a label, by the manifest's rule."""
+    return _answers(table, match_labels(table, labels), task)
+
+
+def _answers(table: pd.DataFrame, matched: pd.DataFrame, task: Task) -> pd.DataFrame:
     answers = {
         "group": table.film,
-        "label": match_labels(table, labels)[task],
+        "label": matched[task],
         "guess": table[task],
         "confidence": table[f"{task}_confidence"],
     }
@@ -34,9 +38,9 @@ def score_table(
     """The figures of each task that has both labels and guesses."""
     check_has(table, "rate", "labels")
     labels = read_labels(path, params, clocks_of(table), pass_over_others=True)
-    scores = {}
+    matched, scores = match_labels(table, labels), {}
     for task in TASKS:
-        answers = table_answers(table, labels, task)
+        answers = _answers(table, matched, task)
         if foreign := sorted(set(answers.guess.dropna()) - set(params.classes(task))):
             raise InputError(
                 f"the table's {task} class {foreign[0]} is not among labels.{task} "

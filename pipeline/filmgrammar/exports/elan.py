@@ -1,68 +1,88 @@
 """ELAN's annotation format, with a tier for each task."""
 
 import hashlib
-import mimetypes
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
-from xml.etree import ElementTree
 
 import pandas as pd
-from pympi import Elan
 
 from filmgrammar.exports.limits import one_film_in_order
+from filmgrammar.exports.markup import DECLARATION, element, fields
 from filmgrammar.exports.source import file_url, source_path
 from filmgrammar.exports.subtitles import milliseconds
-from filmgrammar.exports.wording import one_line, shots_of, title
+from filmgrammar.exports.wording import Shot, one_line, shots_of, title
 from filmgrammar.shots.exported import MARK, note
 
-LABEL_TIERS = ("scale", "movement", "direction", "kind")
-SEAL = "filmgrammar-seal"
-NO_DATE = "1970-01-01T00:00:00+00:00"  # a date is required, and the same table gives the same file
+TIERS = ("shot", "scale", "movement", "direction", "kind")
+TIER_TYPE = "default-lt"
+DOCUMENT = {
+    "AUTHOR": MARK.lower(),
+    "DATE": "1970-01-01T00:00:00+00:00",  # one is required, and the same table gives the same file
+    "FORMAT": "3.0",
+    "VERSION": "3.0",
+    "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
+    "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",
+}
+MIME_TYPES = {".mp4": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg"}
+_SEAL = re.compile(rb"<!-- unchanged while the rest has the digest (\w+) -->\n")
 
 
 def write_eaf(table: pd.DataFrame, path: Path) -> None:
     shots = one_film_in_order(shots_of(table))
-    document = Elan.Eaf(author=MARK.lower())
-    document.adocument["DATE"] = NO_DATE
-    document.header |= {"MEDIA_FILE": "", "TIME_UNITS": "milliseconds"}
-    document.remove_tier("default")
-    for tier in ("shot", *LABEL_TIERS):
-        document.add_tier(tier)
+    slots: list[str] = []
+    tiers: dict[str, list[str]] = {tier: [] for tier in TIERS}
     for shot in shots:
-        values = {"shot": title(shot)} | {tier: getattr(shot, tier) for tier in LABEL_TIERS}
-        for tier, value in values.items():
-            if value is not None:
-                document.add_annotation(tier, *milliseconds(shot), one_line(value))
-    document.properties = [("lastUsedAnnotationId", document.maxaid)]
-    if shots:
-        document.add_property(MARK.lower(), note(film=shots[0].film))
-    if shots and shots[0].source:
-        film, relative = source_path(shots[0].source), None
-        with suppress(ValueError):  # on another drive
-            relative = "./" + quote(Path(os.path.relpath(film, path.parent)).as_posix())
-        kind = mimetypes.MimeTypes().guess_type(film.name)[0] or "video/*"
-        document.add_linked_file(file_url(film), relative, kind)
-    document.add_property(SEAL, _seal(Elan.to_adocument(document)))
-    path.write_bytes(
-        ElementTree.tostring(Elan.to_adocument(document), "UTF-8", xml_declaration=True)
+        start, end = milliseconds(shot)
+        for tier, annotations in tiers.items():
+            if (value := title(shot) if tier == "shot" else getattr(shot, tier)) is None:
+                continue
+            n = len(slots) + 1
+            slots.append(
+                f'<TIME_SLOT TIME_SLOT_ID="ts{2 * n - 1}" TIME_VALUE="{start}"/>\n'
+                f'<TIME_SLOT TIME_SLOT_ID="ts{2 * n}" TIME_VALUE="{end}"/>\n'
+            )
+            annotations.append(
+                f'<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{n}" '
+                f'TIME_SLOT_REF1="ts{2 * n - 1}" TIME_SLOT_REF2="ts{2 * n}">'
+                f"{fields(ANNOTATION_VALUE=one_line(value))}</ALIGNABLE_ANNOTATION></ANNOTATION>\n"
+            )
+    about = [_about(shot, path.parent) for shot in shots[:1]]
+    about.append(element("PROPERTY", str(len(slots)), NAME="lastUsedAnnotationId"))
+    document = element(
+        "ANNOTATION_DOCUMENT",
+        element("HEADER", *about, MEDIA_FILE="", TIME_UNITS="milliseconds"),
+        element("TIME_ORDER", *slots),
+        *(element("TIER", *tiers[t], TIER_ID=t, LINGUISTIC_TYPE_REF=TIER_TYPE) for t in TIERS),
+        element("LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=TIER_TYPE, TIME_ALIGNABLE="true"),
+        **DOCUMENT,
     )
+    content = f"{DECLARATION}{document}".encode()
+    seal = b"<!-- unchanged while the rest has the digest %s -->\n" % _digest(content)
+    path.write_bytes(content + seal)
 
 
 def is_annotated(path: Path) -> bool:
-    """Whether the file holds annotations other than those that were exported to it."""
-    try:
-        root = ElementTree.parse(path).getroot()
-    except ElementTree.ParseError:
-        return b"ANNOTATION" in path.read_bytes()
-    return root.findtext(f"HEADER/PROPERTY[@NAME='{SEAL}']") != _seal(root)
+    """Whether the file holds annotations, and is not as it was exported."""
+    content = path.read_bytes()
+    seal = _SEAL.search(content)
+    return b"ANNOTATION" in content and not (seal and seal[1] == _digest(content[: seal.start()]))
 
 
-def _seal(root: ElementTree.Element) -> str:
-    times = [slot.get("TIME_VALUE") for slot in root.iter("TIME_SLOT")]
-    tiers = [
-        (tier.get("TIER_ID"), [value.text for value in tier.iter("ANNOTATION_VALUE")])
-        for tier in root.iter("TIER")
-    ]
-    return hashlib.sha256(ascii((times, tiers)).encode()).hexdigest()[:16]
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest()[:16].encode()
+
+
+def _about(shot: Shot, folder: Path) -> str:
+    """The film's name, and where ELAN finds the film, also after both have moved together."""
+    name = element("PROPERTY", note(shot.film), NAME=MARK.lower())
+    if shot.source is None:
+        return name
+    film = source_path(shot.source)
+    media = {"MEDIA_URL": file_url(film)}
+    media["MIME_TYPE"] = MIME_TYPES.get(film.suffix.lower(), "video/*")
+    with suppress(ValueError):  # on another drive
+        media["RELATIVE_MEDIA_URL"] = f"./{quote(Path(os.path.relpath(film, folder)).as_posix())}"
+    return element("MEDIA_DESCRIPTOR", **media) + name

@@ -4,14 +4,14 @@ OpenTimelineIO's writer states no picture size, links no sound, and counts a cli
 in its film's frames. Both programs count them in the sequence's.
 """
 
-from collections import defaultdict
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import pandas as pd
 
+from filmgrammar.exports.markup import DECLARATION, element, fields
 from filmgrammar.exports.sequence import Event, Sequence
 from filmgrammar.exports.source import Source, file_url
 from filmgrammar.exports.wording import caption, clip_name, label, one_line
@@ -26,80 +26,80 @@ class Track(NamedTuple):
     width: int  # 1 for mono, 2 for a pair
     side: int
 
+    @property
+    def kind(self) -> str:
+        return "Stereo" if self.width == 2 else "Mono"
+
 
 def write_fcp(table: pd.DataFrame, path: Path) -> None:
     sequence = Sequence(table)
     for source in sequence.sources:
         if not source.is_counted and not source.is_still:
             say(f"{source.film} has a variable or odd rate, so XML rounds its cuts to a frame.")
-    root = Element("xmeml", version="4")
-    top = SubElement(root, "sequence", id="sequence-1")
-    _fill(top, name=sequence.name, duration=sequence.frames)
-    _rate(top, sequence.rate)
-    _timecode(top, sequence.rate, sequence.timecode(), sequence.origin)
-    _Media(SubElement(top, "media"), sequence).lay()
-    indent(root, " ")
-    head = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE xmeml>\n'
-    path.write_bytes(f"{head}{tostring(root, 'unicode')}\n".encode())
+    top = element(
+        "sequence",
+        fields(name=sequence.name, duration=sequence.frames),
+        _rate(sequence.rate),
+        _timecode(sequence.rate, sequence.timecode(), sequence.origin),
+        _Media(sequence).markup(),
+        id="sequence-1",
+    )
+    path.write_bytes(f"{DECLARATION}<!DOCTYPE xmeml>\n{element('xmeml', top, version=4)}".encode())
 
 
 class _Media:
-    def __init__(self, media: Element, sequence: Sequence) -> None:
+    def __init__(self, sequence: Sequence) -> None:
         self.sequence = sequence
-        video = SubElement(media, "video")
-        _picture(SubElement(video, "format"), sequence.rate, sequence.size)
-        self.pictures = SubElement(video, "track")
-        self.files: dict[Source, int] = {}
-        self.sound: dict[Track, tuple[int, Element]] = {}
-        if tracks := sorted({track for source in sequence.sources for track in _tracks(source)}):
-            audio = _fill(SubElement(media, "audio"), numOutputChannels=2)
-            _sound(SubElement(audio, "format"), 48000)
-            for number, track in enumerate(tracks, 1):
-                kind = {
-                    "currentExplodedTrackIndex": str(track.side),
-                    "totalExplodedTrackCount": str(track.width),
-                    "premiereTrackType": "Stereo" if track.width == 2 else "Mono",
-                }
-                self.sound[track] = number, SubElement(audio, "track", kind)
+        self.tracks_of = {source: _tracks(source) for source in sequence.sources}
+        tracks = sorted({track for own in self.tracks_of.values() for track in own})
+        self.numbers = {track: number for number, track in enumerate(tracks, 1)}
+        self.pictures: list[str] = []
+        self.sound: dict[Track, list[str]] = {track: [] for track in tracks}
+        self.files: dict[Source, str] = {}
+        for event in sequence.events:
+            self._lay(event)
 
-    def lay(self) -> None:
-        laid: dict[Track, int] = defaultdict(int)
-        for number, event in enumerate(self.sequence.events, 1):
-            items = [self._item(self.pictures, f"clipitem-{number}", event)]
-            _describe(items[0], event)
-            links: list[dict[str, object]] = [
-                {"mediatype": "video", "trackindex": 1, "clipindex": number}
-            ]
-            for track in _tracks(event.source):
-                (index, element), laid[track] = self.sound[track], laid[track] + 1
-                items.append(item := self._item(element, f"clipitem-{number}-{index}", event))
-                item.set("premiereChannelType", "stereo" if track.width == 2 else "mono")
-                channel = track.first + track.side
-                _fill(SubElement(item, "sourcetrack"), mediatype="audio", trackindex=channel)
-                links.append({"mediatype": "audio", "trackindex": index, "clipindex": laid[track]})
-                links[-1] |= {"groupindex": track.first} if track.width == 2 else {}
-            for item in items if len(items) > 1 else ():
-                for other, link in zip(items, links, strict=True):
-                    _fill(SubElement(item, "link"), linkclipref=other.get("id"), **link)
-        for track, (_, element) in self.sound.items():
-            _fill(element, outputchannelindex=track.side + 1)
+    def markup(self) -> str:
+        size = element("format", _picture(self.sequence.rate, self.sequence.size))
+        tracks = [
+            element(
+                "track",
+                *items,
+                fields(outputchannelindex=track.side + 1),
+                currentExplodedTrackIndex=track.side,
+                totalExplodedTrackCount=track.width,
+                premiereTrackType=track.kind,
+            )
+            for track, items in self.sound.items()
+        ]
+        mix = fields(numOutputChannels=2) + element("format", _sound(48000))
+        audio = element("audio", mix, *tracks) if tracks else ""
+        return element("media", element("video", size, element("track", *self.pictures)), audio)
 
-    def _item(self, track: Element, name: str, event: Event) -> Element:
-        source, rate = event.source, self.sequence.rate
-        is_new = source not in self.files
-        number = self.files.setdefault(source, len(self.files) + 1)
-        item = SubElement(track, "clipitem", id=name)
+    def _lay(self, event: Event) -> None:
+        source, rate, number = event.source, self.sequence.rate, len(self.pictures) + 1
         length = max(source.frame_at(source.end_s, rate), event.source_out)
-        _fill(item, name=clip_name(event.shot), enabled="TRUE", duration=length)
-        _rate(item, rate)
-        _fill(item, start=event.record_in, end=event.record_out)
-        _fill(item, **{"in": event.source_in, "out": event.source_out})
-        if source.is_still:
-            _fill(item, stillframe="TRUE")
-        file = SubElement(item, "file", id=f"file-{number}")
-        if is_new:
-            _file(file, source)
-        return item
+        shared = fields(name=clip_name(event.shot), enabled="TRUE", duration=length) + _rate(rate)
+        shared += fields(start=event.record_in, end=event.record_out, **_used(event))
+        shared += fields(stillframe="TRUE") if source.is_still else ""
+        is_new = source not in self.files
+        file_id = self.files.setdefault(source, f"file-{len(self.files) + 1}")
+        same_file = element("file", id=file_id)
+
+        ids = {
+            track: f"clipitem-{number}-{self.numbers[track]}" for track in self.tracks_of[source]
+        }
+        links = _link(f"clipitem-{number}", "video", 1, number) if ids else ""
+        for track, name in ids.items():
+            pair = {"groupindex": track.first} if track.width == 2 else {}
+            links += _link(name, "audio", self.numbers[track], len(self.sound[track]) + 1, **pair)
+        file = _file(source, file_id) if is_new else same_file
+        item = element("clipitem", shared, file, _labels(event), links, id=f"clipitem-{number}")
+        self.pictures.append(item)
+        for track, name in ids.items():
+            children = shared, same_file, _channel(track), links
+            item = element("clipitem", *children, id=name, premiereChannelType=track.kind.lower())
+            self.sound[track].append(item)
 
 
 def _tracks(source: Source) -> list[Track]:
@@ -111,52 +111,60 @@ def _tracks(source: Source) -> list[Track]:
     return tracks
 
 
-def _describe(item: Element, event: Event) -> None:
-    shot = event.shot
-    exact = {"film": shot.film, "start_s": shot.start_s, "end_s": shot.end_s}
-    exact |= {"in": event.source_in, "out": event.source_out, "transition": shot.transition}
-    logging = SubElement(item, "logginginfo")
-    _fill(logging, description=caption(shot), shottake=shot.shot, lognote=note(**exact))
-    if words := label(shot):
-        place = {"in": event.source_in, "out": -1}
-        _fill(SubElement(item, "marker"), name=words, comment=caption(shot), **place)
+def _used(event: Event) -> dict[str, int]:
+    return {"in": event.source_in, "out": event.source_out}
 
 
-def _file(file: Element, source: Source) -> None:
-    _fill(file, name=one_line(source.path.name), pathurl=file_url(source.path, "localhost"))
-    _rate(file, source.rate)
-    _fill(file, duration=max(source.frame_at(source.end_s, source.rate), 1))
-    _timecode(file, source.rate, source.timecode(), source.origin)
-    media = SubElement(file, "media")
-    video = SubElement(media, "video")
-    if source.header.is_read:
-        _picture(video, source.rate, source.header.size)
-    for channels, samples in source.header.sound:
-        audio = SubElement(media, "audio")
-        _sound(audio, samples)
-        _fill(audio, channelcount=channels)
+def _link(name: str, kind: str, track: int, place: int, **pair: int) -> str:
+    where = fields(linkclipref=name, mediatype=kind, trackindex=track, clipindex=place, **pair)
+    return element("link", where)
 
 
-def _fill(parent: Element, **children: object) -> Element:
-    for tag, value in children.items():
-        SubElement(parent, tag).text = str(value)
-    return parent
+def _labels(event: Event) -> str:
+    shot, words, told = event.shot, label(event.shot), caption(event.shot)
+    times = {"start_s": shot.start_s, "end_s": shot.end_s, **_used(event)}
+    exact = note(shot.film, **times, transition=shot.transition)
+    logged = element("logginginfo", fields(description=told, shottake=shot.shot, lognote=exact))
+    marker = fields(name=words, comment=told, **_used(event) | {"out": -1})
+    return logged + element("marker", marker) if words else logged
 
 
-def _rate(parent: Element, rate: Fraction) -> None:
+def _file(source: Source, file_id: str) -> str:
+    picture = _picture(source.rate, source.header.size) if source.header.is_read else ""
+    sound = [element("audio", _sound(hz), fields(channelcount=n)) for n, hz in source.header.sound]
+    return element(
+        "file",
+        fields(name=one_line(source.path.name), pathurl=file_url(source.path, "localhost")),
+        _rate(source.rate),
+        fields(duration=max(source.frame_at(source.end_s, source.rate), 1)),
+        _timecode(source.rate, source.timecode(), source.origin),
+        element("media", element("video", picture), *sound),
+        id=file_id,
+    )
+
+
+@cache
+def _channel(track: Track) -> str:
+    return element("sourcetrack", fields(mediatype="audio", trackindex=track.first + track.side))
+
+
+@cache
+def _rate(rate: Fraction) -> str:
     ntsc = "FALSE" if rate.denominator == 1 else "TRUE"
-    _fill(SubElement(parent, "rate"), timebase=round(rate), ntsc=ntsc)
+    return element("rate", fields(timebase=round(rate), ntsc=ntsc))
 
 
-def _timecode(parent: Element, rate: Fraction, text: str, frame: int) -> None:
-    _rate(timecode := SubElement(parent, "timecode"), rate)
-    _fill(timecode, string=text, frame=frame, displayformat="DF" if ";" in text else "NDF")
+def _timecode(rate: Fraction, text: str, frame: int) -> str:
+    counting = "DF" if ";" in text else "NDF"
+    return element(
+        "timecode", _rate(rate), fields(string=text, frame=frame, displayformat=counting)
+    )
 
 
-def _picture(parent: Element, rate: Fraction, size: tuple[int, int]) -> None:
-    _rate(samples := SubElement(parent, "samplecharacteristics"), rate)
-    _fill(samples, width=size[0], height=size[1], anamorphic="FALSE", pixelaspectratio="square")
+def _picture(rate: Fraction, size: tuple[int, int]) -> str:
+    shape = fields(width=size[0], height=size[1], anamorphic="FALSE", pixelaspectratio="square")
+    return element("samplecharacteristics", _rate(rate), shape)
 
 
-def _sound(parent: Element, samples: int) -> None:
-    _fill(SubElement(parent, "samplecharacteristics"), depth=16, samplerate=samples)
+def _sound(samples: int) -> str:
+    return element("samplecharacteristics", fields(depth=16, samplerate=samples))

@@ -37,7 +37,7 @@ class Event:
     @property
     def timecode_note(self) -> str:
         film, rate, origin = self.shot.film, self.source.rate, self.source.timecode()
-        return note(film=film, rate=rate, origin=origin, transition=self.shot.transition)
+        return note(film, rate=rate, origin=origin, transition=self.shot.transition)
 
 
 class Sequence:

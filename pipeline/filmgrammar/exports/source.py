@@ -45,14 +45,15 @@ class Source:
         self.own_rate = own = Fraction(first.rate)
         standard = standard_rate(own)
         self.rate = standard or Fraction(max(round(own), 1))
+        per_s = float(own)
         marks = [(s.start_frame, s.start_s) for s in shots]
         marks += [(s.end_frame, s.end_s) for s in shots]
-        self.is_steady = all(abs(time_s * float(own) - frame) < JITTER for frame, time_s in marks)
+        self.is_steady = all(abs(time_s * per_s - frame) < JITTER for frame, time_s in marks)
         # Whether editing programs find a frame by its number, and not by its time.
         self.is_counted = self.is_steady and standard is not None and not self.is_still
         self.origin, self.drop = self._first_frame(first.start_timecode)
         self.header = _read_header(Path(first.source))
-        self.end_s = max(self.seconds(shot)[1] for shot in shots)
+        self.end_s = self.seconds(max(shots, key=lambda shot: shot.end_s))[1]
         if self.header.duration_s > self.end_s + 1 / self.rate:
             self.end_s = round(self.header.duration_s * self.rate) / self.rate
 

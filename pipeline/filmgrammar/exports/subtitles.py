@@ -22,7 +22,7 @@ def milliseconds(shot: Shot) -> tuple[int, int]:
 
 def write_vtt(table: pd.DataFrame, path: Path) -> None:
     shots = one_film_in_order(shots_of(table))
-    blocks = ["WEBVTT", *(f"NOTE {note(film=shot.film)}" for shot in shots[:1])]
+    blocks = ["WEBVTT", *(f"NOTE {note(shot.film)}" for shot in shots[:1])]
     for shot in shots:
         blocks.append(f"{shot.shot}\n{_span(shot)}\n{html.escape(caption(shot), quote=False)}")
     path.write_bytes("".join(f"{block}\n\n" for block in blocks).encode())

@@ -57,9 +57,13 @@ def check_outputs(
             raise InputError(f"{path}: {cause}") from cause
 
 
-def write_table(table: pd.DataFrame, path: Path, *, kept: pd.DataFrame | None = None) -> None:
+def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write the file whole or not at all."""
-    check_outputs([path], [], kept=kept)
+    check_outputs([path], [])
+    _write(table, path)
+
+
+def _write(table: pd.DataFrame, path: Path) -> None:
     suffix = path.suffix.lower()
     writer = resolve_name(f"filmgrammar.{WRITERS[suffix]}")
     try:
@@ -69,20 +73,19 @@ def write_table(table: pd.DataFrame, path: Path, *, kept: pd.DataFrame | None = 
         raise InputError(f"{path}: {cause}") from cause
 
 
-def deliver(
-    table: pd.DataFrame, outputs: Sequence[Path], *, kept: pd.DataFrame | None = None
-) -> None:
+def deliver(table: pd.DataFrame, outputs: Sequence[Path], *, is_fresh: bool = True) -> None:
     """Write every output that can be written, or print the table if there is none.
 
-    Only then is InputError raised for the others. Unless the table is `kept` elsewhere or in one
-    of the outputs, it is saved first, so that no analysis is lost.
+    The outputs have been through `check_outputs`. InputError names those that failed. A table
+    that `is_fresh` from an analysis, and is in none of the others, is saved first.
     """
     if not outputs and len(table):
         print(screen_text(table), flush=True)
     faults = {}
     for path in dict.fromkeys(outputs):
         try:
-            write_table(table, path, kept=kept)
+            # An analysis lasts long enough for someone to correct the file that it replaces.
+            (write_table if is_fresh else _write)(table, path)
         except InputError as error:
             faults[path] = str(error)
         except OSError as error:
@@ -93,7 +96,7 @@ def deliver(
         return
     lines = list(faults.values())
     is_safe = any(path.suffix.lower() in WHOLE_TABLE for path in set(outputs) - set(faults))
-    if kept is None and not is_safe and (rescued := _rescue(table, next(iter(faults)))):
+    if is_fresh and not is_safe and (rescued := _rescue(table, next(iter(faults)))):
         lines.append(f"The analysis is saved in {rescued}, which `filmgrammar export` converts.")
     raise InputError("\n".join(lines))
 

@@ -23,7 +23,7 @@ def hand_over(
 ) -> None:
     """Every path is checked before anything is written, and one failure costs no other output."""
     check_outputs(outputs, given.inputs, kept=given.table)
-    steps: list[Callable[[], None]] = [partial(deliver, found, outputs, kept=given.table)]
+    steps: list[Callable[[], None]] = [partial(deliver, found, outputs, is_fresh=False)]
     if sheet:
         from filmgrammar.search.contact import check_sheet, write_sheet
 

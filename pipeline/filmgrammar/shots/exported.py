@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from urllib.parse import parse_qsl, quote, urlencode
+from urllib.parse import parse_qsl, quote
 
 import pandas as pd
 
@@ -23,9 +23,9 @@ CUE_TEXT = re.compile(r"Shot \d+(?: \((\w+)\))?(?::|$)")
 Listed = tuple[str | None, float, float, str | None]  # film, start_s, end_s and transition
 
 
-def note(**fields: object) -> str:
-    known = {name: value for name, value in fields.items() if value is not None}
-    return f"{MARK} {urlencode(known, safe='/:;', quote_via=quote)}"
+def note(film: str, **fields: object) -> str:
+    pairs = ((name, value) for name, value in {"film": film, **fields}.items() if value is not None)
+    return f"{MARK} " + "&".join([f"{name}={quote(str(value), '/:;')}" for name, value in pairs])
 
 
 def read_note(text: str | None) -> dict[str, str]:

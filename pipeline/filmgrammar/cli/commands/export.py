@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from filmgrammar.cli.options import Films, Labels, NoLabels, Outputs, Tables
+from filmgrammar.cli.options import Films, Labels, NoLabels, Outputs, Tables, has_report
+from filmgrammar.cli.quick import uncollected
 
 
 def export(
@@ -27,22 +28,23 @@ def export(
 
     Example: filmgrammar export shots.csv -o shots.xml -o shots.srt
     """
-    from fractions import Fraction
+    with uncollected(unless=has_report(outputs)):
+        from fractions import Fraction
 
-    from filmgrammar.errors import InputError
-    from filmgrammar.exports.write import check_outputs, deliver
-    from filmgrammar.search.gather import gather
-    from filmgrammar.search.query import Query
-    from filmgrammar.timecode import timecode_to_frames
+        from filmgrammar.errors import InputError
+        from filmgrammar.exports.write import check_outputs, deliver
+        from filmgrammar.search.gather import gather
+        from filmgrammar.search.query import Query
+        from filmgrammar.timecode import timecode_to_frames
 
-    given = gather(tables, labels, no_labels=no_labels)
-    table = Query(film=film or ()).select(given.table)
-    if start_timecode:
-        try:
-            for rate in table["rate"].dropna().unique():
-                timecode_to_frames(start_timecode, Fraction(rate))
-        except ValueError as cause:
-            raise InputError(f"--start-timecode: {cause}.") from cause
-        table = table.assign(start_timecode=start_timecode)
-    check_outputs(outputs or [], given.inputs, kept=given.table)
-    deliver(table, outputs or [], kept=given.table)
+        given = gather(tables, labels, no_labels=no_labels)
+        table = Query(film=film or ()).select(given.table)
+        if start_timecode:
+            try:
+                for rate in table["rate"].dropna().unique():
+                    timecode_to_frames(start_timecode, Fraction(rate))
+            except ValueError as cause:
+                raise InputError(f"--start-timecode: {cause}.") from cause
+            table = table.assign(start_timecode=start_timecode)
+        check_outputs(outputs or [], given.inputs, kept=given.table)
+        deliver(table, outputs or [], is_fresh=False)

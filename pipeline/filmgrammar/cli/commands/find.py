@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from filmgrammar.cli.options import Films, Labels, NoLabels, Outputs, Tables
+from filmgrammar.cli.options import Films, Labels, NoLabels, Outputs, Tables, has_report
+from filmgrammar.cli.quick import uncollected
 
 
 def _words(choices: str) -> Any:
@@ -48,21 +49,22 @@ def find(
 
     Example: filmgrammar find shots.csv --scale CU --movement push --min-length 2 --clips found/
     """
-    from filmgrammar.search.gather import gather
-    from filmgrammar.search.query import Query
-    from filmgrammar.search.results import hand_over
+    with uncollected(unless=bool(sheet or clips) or has_report(outputs)):
+        from filmgrammar.search.gather import gather
+        from filmgrammar.search.query import Query
+        from filmgrammar.search.results import hand_over
 
-    query = Query(
-        scale=scale or (),
-        movement=movement or (),
-        direction=direction or (),
-        kind=kind or (),
-        transition=transition or (),
-        film=film or (),
-        min_length=min_length,
-        max_length=max_length,
-        min_confidence=min_confidence,
-        max_confidence=max_confidence,
-    )
-    given = gather(tables, labels, no_labels=no_labels)
-    hand_over(query.select(given.table), given, outputs or [], sheet=sheet, clips=clips)
+        query = Query(
+            scale=scale or (),
+            movement=movement or (),
+            direction=direction or (),
+            kind=kind or (),
+            transition=transition or (),
+            film=film or (),
+            min_length=min_length,
+            max_length=max_length,
+            min_confidence=min_confidence,
+            max_confidence=max_confidence,
+        )
+        given = gather(tables, labels, no_labels=no_labels)
+        hand_over(query.select(given.table), given, outputs or [], sheet=sheet, clips=clips)

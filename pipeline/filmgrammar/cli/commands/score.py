@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from filmgrammar.cli.quick import uncollected
+
 
 def score(
     table: Annotated[Path, typer.Argument(help="A shot table from `filmgrammar analyze`.")],
@@ -15,9 +17,10 @@ def score(
 
     Example: filmgrammar score shots.csv labels/
     """
-    from filmgrammar.evaluation.score import score_table
-    from filmgrammar.search.gather import gather
-    from filmgrammar.study.params import Params
+    with uncollected():
+        from filmgrammar.evaluation.score import score_table
+        from filmgrammar.search.gather import gather
+        from filmgrammar.study.params import Params
 
-    shots = gather([table], None, no_labels=True).table
-    print(json.dumps(score_table(shots, labels, Params.nearby().labels), indent=2))
+        shots = gather([table], None, no_labels=True).table
+        print(json.dumps(score_table(shots, labels, Params.nearby().labels), indent=2))
