@@ -13,11 +13,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from filmgrammar import progress
 from filmgrammar.cores import share_of
 from filmgrammar.errors import InputError
 from filmgrammar.work.memo import Version
 from filmgrammar.work.step import Order, Report, lost, perform
+from filmgrammar.work.watch import at_work, become_worker
 
 GPU_SHARE = 0.25  # of a GPU, for one film
 RETRIES = 3  # of a film whose node or worker died
@@ -105,7 +105,7 @@ def _join(address: str) -> Any:
 
 def _perform(order: Order) -> tuple[Report, bytes]:
     os.environ.update(share_of(1))
-    progress.hush()
+    become_worker(os.getppid())
     with suppress(OSError):  # a job that names its files in full needs no folder
         os.chdir(order.folder)
     for file, version in zip(order.job.files, order.versions, strict=True):
@@ -115,7 +115,7 @@ def _perform(order: Order) -> tuple[Report, bytes]:
                 "it is here. Share its folder with every node, under the same path."
             )
             return Report(fault=fault), b""
-    with tempfile.TemporaryDirectory() as folder:
+    with at_work(), tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, "draft")
         report = replace(perform(replace(order, draft=draft)), bug=None)
         return report, b"" if report.fault else draft.read_bytes()

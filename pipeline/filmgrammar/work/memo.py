@@ -92,7 +92,7 @@ class Memo:
         if version.size < SMALL:
             return read_digest(path)
         size_is_known = self._noted(key_of("size", version.size))
-        if digest := self._noted(key_of(path.absolute(), astuple(version))):
+        if digest := self._noted(key_of(path.resolve(), astuple(version))):
             return digest
         if not size_is_known:
             return None
@@ -106,7 +106,7 @@ class Memo:
             if not self._noted(size := key_of("size", version.size)):
                 self._note(size, "seen")
             if version.settled and Version.of(path) == version:
-                self._note(key_of(path.absolute(), astuple(version)), digest)
+                self._note(key_of(path.resolve(), astuple(version)), digest)
 
     def _place(self, key: str, suffix: str) -> Path:
         return self.folder / key[:2] / f"{key}{suffix}"

@@ -81,7 +81,8 @@ def perform(order: Order) -> Report:
             return lost(order, "there was not enough memory for it")
         place = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"{error!r:.300} in {Path(place.filename).name}, line {place.lineno}"
-        return Report(fault=f"{first}: failed unexpectedly ({cause}). Please report it.", bug=error)
+        fault = f"{first}: failed unexpectedly ({cause}). Please report it."
+        return Report(fault=fault, again=True, bug=error)
 
 
 # How torch, ONNX Runtime and OpenCV put it

@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import threading
-import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,14 +19,13 @@ from pathlib import Path
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from filmgrammar import progress
 from filmgrammar.cores import allowed_cores, share_of
 from filmgrammar.work.step import Order, Report, lost, perform
+from filmgrammar.work.watch import STALL_S, at_work, become_worker
 
 WORKER_BYTES = 1 << 30
 WORKER_GPU_MIB = 2048
 IDLE_S = 300  # for which a worker keeps its models loaded for another call
-WATCH_S = 0.2
 
 
 class Worker:
@@ -42,7 +40,7 @@ class Worker:
         # Loky would take the loading of a model for a leak, and replace the worker.
         environment = self.environment | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
         self._executor = ProcessPoolExecutor(
-            1, timeout=IDLE_S, initializer=_begin, initargs=(os.getpid(),), env=environment
+            1, timeout=IDLE_S, initializer=_begin, initargs=(os.getpid(), STALL_S), env=environment
         )
         with _interrupts_ignored():  # which the new process inherits, for while it starts
             return self._executor.submit(_perform, order)
@@ -76,7 +74,7 @@ def in_workers(
                 try:
                     report = future.result()
                 except BrokenProcessPool:
-                    report = lost(order, "the process that worked on it died")
+                    report = lost(order, "the process that worked on it died or stalled")
                 if report.again:
                     worker.dismiss()
                 free.append(worker)
@@ -147,19 +145,12 @@ def _interrupts_ignored() -> Iterator[None]:
         yield
 
 
-def _begin(parent: int) -> None:
-    """Ctrl-C is for the parent to act on. If that is killed outright, its workers end too."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(WATCH_S)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-    progress.hush()
+def _begin(parent: int, stall_s: float) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    become_worker(parent, stall_s)
 
 
 def _perform(order: Order) -> Report:
     os.chdir(order.folder)
-    return replace(perform(order), bug=None)
+    with at_work():
+        return replace(perform(order), bug=None)
