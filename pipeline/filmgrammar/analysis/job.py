@@ -1,5 +1,6 @@
 """What `filmgrammar analyze` and `filmgrammar.analyze` share: from options to labelled tables."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -72,8 +73,9 @@ def analysis(
     whole: bool = False,
     model: Path | None = None,
     ray: str | None = None,
+    mended: bool = True,
 ) -> Outcome[pa.Table]:
-    """Shots are found by the params, and mended by the edits, of the current folder."""
+    """Shots are found by the params, and if `mended` by the edits, of the current folder."""
     if shots and whole:
         raise InputError("--shots and --whole each say where the shots are. Give one of them.")
     params, step = Params.nearby(), Analyze(model)
@@ -82,7 +84,8 @@ def analysis(
     if whole:
         jobs = [Job(film.name, (film.path,), (film, None), "whole") for film in films]
     else:
-        found, key = Found(params.shots, params.data.edits), str(params.shots)
+        edits = params.data.edits if mended else Path(os.devnull)
+        found, key = Found(params.shots, edits), str(params.shots)
         jobs = [
             Job(film.name, (film.path, *edits_files(found.edits, film.name)), (film, found), key)
             for film in films

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from filmgrammar.analysis.job import Analyze, analysis
 from filmgrammar.classes import CLASSES, TASKS
 from filmgrammar.errors import InputError
 from filmgrammar.labels.files import ROUNDS, round_folders
@@ -15,10 +16,10 @@ from filmgrammar.params.labels import LabelsParams
 from filmgrammar.progress import say
 from filmgrammar.review.reel import Guesser
 from filmgrammar.review.setup import Setup
+from filmgrammar.shots.batch import joined
 from filmgrammar.study.params import Params
 from filmgrammar.video.discover import Film, find_films
-from filmgrammar.work.code import code_digest
-from filmgrammar.work.memo import key_of, weights_digest
+from filmgrammar.work.memo import key_of
 
 if TYPE_CHECKING:
     from filmgrammar.analysis.analyze import Analyzer
@@ -81,11 +82,10 @@ def _as_in_study(named: Sequence[Film], of_study: Sequence[Film], folder: Path) 
 
 def _guesser(model: Path | None, params: LabelsParams) -> Guesser:
     """The shipped networks are loaded only when a film needs them."""
-    own = None
     if model:
         from filmgrammar.analysis.models import load_models
 
-        own = load_models(model).name
+        load_models(model)  # a wrong folder stops the command at once
     # Where a study has classes of its own, the shipped model's MS or LS may not be the study's.
     foreign = [t for t in TASKS if not model and not set(params.classes(t)) <= set(CLASSES[t])]
     dropped = [column for task in foreign for column in (task, f"{task}_confidence")]
@@ -99,5 +99,9 @@ def _guesser(model: Path | None, params: LabelsParams) -> Guesser:
     def label(film: Film, table: pd.DataFrame) -> pd.DataFrame:
         return analyzer().label(film, table).assign(**dict.fromkeys(dropped))
 
-    code = code_digest("filmgrammar.analysis.analyze")
-    return Guesser(label, key_of(code, weights_digest(""), own, dropped))
+    def analyse(film: Film) -> pd.DataFrame:
+        outcome = analysis([film], model=model, mended=False)
+        outcome.check()
+        return joined(outcome.results.values()).assign(**dict.fromkeys(dropped))
+
+    return Guesser(label, key_of(Analyze(model).recipe(), dropped), analyse)

@@ -12,7 +12,7 @@ from filmgrammar.shots.edits import edits_file, read_edits
 
 def prepare_films(desk: Desk) -> None:
     """One film that fails never costs the others."""
-    maker = ReelMaker(desk.setup.shots)
+    maker = ReelMaker(desk.setup.shots, desk.setup.guesser)
     for number, film in enumerate(desk.setup.films, 1):
         tell = partial(_tell, desk, film.name)
         try:

@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from filmgrammar.errors import InputError
 from filmgrammar.files import whole_file
 from filmgrammar.labels.clock import Clock
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.review.preview import write_preview
+from filmgrammar.shots.batch import WHOLE, detected, joined
 from filmgrammar.shots.edits import Boundaries, boundaries_of
-from filmgrammar.shots.saved import read_table
-from filmgrammar.shots.table import make_table, whole_table
+from filmgrammar.shots.table import make_table
 from filmgrammar.video.decode import frame_times
 from filmgrammar.video.discover import Film
 from filmgrammar.video.probe import VideoInfo, probe
 from filmgrammar.work.code import code_digest
-from filmgrammar.work.memo import cache_folder, content_digest, key_of, remembered, weights_digest
+from filmgrammar.work.memo import cache_folder, content_digest, key_of, remembered
 
 GUESSED = ["kind", "scale", "scale_confidence", "movement", "movement_confidence", "mixed"]
 
@@ -32,6 +33,8 @@ Frames = tuple[int, int]  # a shot's first frame, and the one after its last
 class Guesser:
     label: Callable[[Film, pd.DataFrame], pd.DataFrame]
     version: str  # differs whenever the guesses might
+    # Finds the shots and labels them in one go, or recalls what `analyze` made of the film.
+    analyse: Callable[[Film], pd.DataFrame] | None = None
 
 
 @dataclass
@@ -63,9 +66,10 @@ class Reel:
         known = {}
         with suppress(FileNotFoundError, ValueError):
             known = {(start, end): guess for start, end, guess in json.loads(path.read_bytes())}
+        known |= self.guesses
         if missing := [shot for shot in shots if shot not in known]:
             table = guesser.label(self.film, make_table(self.film, self.info, self.times, missing))
-            known |= zip(missing, json.loads(table[GUESSED].to_json(orient="records")), strict=True)
+            known |= _guesses_in(table)
             with whole_file(path) as draft:
                 draft.write_text(json.dumps([[*shot, guess] for shot, guess in known.items()]))
         self.guesses = known
@@ -74,21 +78,13 @@ class Reel:
 class ReelMaker:
     """Remembers all that it makes, so that a film is prepared only once."""
 
-    def __init__(self, params: ShotsParams) -> None:
-        self.params = params
-        detector = code_digest("filmgrammar.shots.detect"), weights_digest("cuts")
-        self._shots_version = key_of(params.model_dump(), detector)
+    def __init__(self, params: ShotsParams, guesser: Guesser | None) -> None:
+        self.params, self.analyse = params, guesser.analyse if guesser else None
         self._preview_version = code_digest("filmgrammar.review.preview")
 
     def make(self, film: Film, *, detect: bool, tell: Callable[[str], None]) -> Reel:
         info, digest = probe(film.path), content_digest(film.path)
         starts: list[float] = []
-
-        def write_shots(path: Path) -> None:
-            from filmgrammar.shots.detect import detect_shots
-
-            tell("finding shots")
-            (detect_shots(film, self.params) if detect else whole_table(film)).to_parquet(path)
 
         def on_frame(time_s: float) -> None:
             starts.append(time_s)
@@ -98,11 +94,25 @@ class ReelMaker:
         def write_times(path: Path) -> None:
             np.save(path, np.array([*starts, end_s]) if starts else frame_times(film.path))
 
-        key = key_of("review shots", digest, detect, self._shots_version)
-        table = read_table(remembered(key, write_shots, suffix=".parquet")[0])
+        tell("finding shots")
+        table = self._shots(film, detect=detect)
         end_s = float(table["end_s"].iloc[-1])
         key = key_of("preview", digest, self._preview_version)
         preview, _ = remembered(key, lambda p: write_preview(film.path, p, on_frame), suffix=".mp4")
         times = np.load(remembered(key_of("times", key), write_times, suffix=".npy")[0])
         warning = next(iter(table["warning"].dropna()), None)
-        return Reel(film, digest, info, times, boundaries_of(table), preview, warning)
+        guesses = _guesses_in(table.dropna(subset="model"))
+        return Reel(film, digest, info, times, boundaries_of(table), preview, warning, guesses)
+
+    def _shots(self, film: Film, *, detect: bool) -> pd.DataFrame:
+        if detect and self.analyse:
+            with suppress(InputError):  # a film can be labelled without the models too
+                return self.analyse(film)
+        found = detected([(film, self.params if detect else WHOLE)])
+        found.check()
+        return joined(found.results.values())
+
+
+def _guesses_in(table: pd.DataFrame) -> dict[Frames, dict[str, Any]]:
+    shots = zip(table["start_frame"].tolist(), table["end_frame"].tolist(), strict=True)
+    return dict(zip(shots, json.loads(table[GUESSED].to_json(orient="records")), strict=True))
