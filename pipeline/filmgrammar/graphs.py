@@ -4,16 +4,21 @@ A graph is exported from the torch module by pretrain/, and holds no weights. Th
 name when it is loaded, so the safetensors file stays the only copy.
 """
 
+import os
 import shutil
 from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
-import onnxruntime
 
 from filmgrammar.weightfile import SHIPPED
 
-onnxruntime.disable_telemetry_events()
+# Its official builds report to Microsoft, from the moment of import, unless this is set.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()  # for Windows' own tracing
 
 
 @cache
@@ -33,16 +38,17 @@ class Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4  # faults are raised, and need no logging too
-        self._weights = {
-            name: onnxruntime.OrtValue.ortvalue_from_numpy(np.require(array, np.float32, "C"))
+        bound = {
+            name: onnxruntime.OrtValue.ortvalue_from_numpy(
+                array if array.dtype == np.int8 else np.require(array, np.float32, "C")
+            )
             for name, array in weights.items()
-            if array.dtype.kind == "f"
+            if not name.endswith("num_batches_tracked")
         }
-        options.add_external_initializers([*self._weights], [*self._weights.values()])
+        options.add_external_initializers([*bound], [*bound.values()])  # the session copies them
         self._session = onnxruntime.InferenceSession(
             SHIPPED / f"{name}.onnx", options, ["CPUExecutionProvider"]
         )
-        del self._weights  # the session has its own copy
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, *inputs: np.ndarray) -> np.ndarray:

@@ -1,5 +1,9 @@
 """Each shipped graph answers as the torch module that it was exported from."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import onnx
 import pytest
@@ -63,3 +67,11 @@ def test_graphs_hold_no_weights():
     for file in files:
         weights = onnx.load(file, load_external_data=False).graph.initializer
         assert weights and not any(weight.raw_data for weight in weights)
+
+
+def test_the_runtime_keeps_no_telemetry(tmp_path):
+    """With telemetry on, it leaves a device identifier and a queue of events in the user's cache."""
+    own = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "ORT_DISABLE_TELEMETRY": ""}
+    program = "from filmgrammar.analysis.models import load_models; load_models(None)"
+    subprocess.run([sys.executable, "-c", program], env=os.environ | own, check=True)
+    assert not list(tmp_path.rglob("Microsoft"))

@@ -12,10 +12,11 @@ import numpy as np
 
 LONG_SIDE = 320
 CELL = 20
-FAINTEST_CORNER = 4e-4
+FAINTEST_CORNER = 3e-4
 ROUND_TRIP = 0.6  # pixels that a point may miss by when it is tracked forward and back
 NEAR_LEVELS, FAR_LEVELS = 0, 3  # of the pyramid
 ENOUGH, WHIPPED = 0.9, 0.3  # shares of the points found, below which the search widens
+SOFTENING = cv2.getGaussianKernel(3, 0.7, cv2.CV_32F)
 STILL = np.zeros(2, np.float32)
 UNLIKE = 22  # grey levels by which a point's patch may change in the near search
 REFILL = 0.93  # new points are sought when this share of the last refill's are left,
@@ -67,11 +68,12 @@ def track_points(pictures: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
 
 def _even_contrast(grey: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Detail at one strength everywhere, so that fades, flicker and darkness matter little."""
-    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-    picture = cv2.GaussianBlur(small, (3, 3), 0.7)
-    detail = picture - cv2.blur(picture, (17, 17))
-    strength = cv2.blur(np.abs(detail), (25, 25)) + np.float32(2.5)
-    return cv2.convertScaleAbs(np.maximum(detail / strength * 36 + 128, 0))
+    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+    detail = cv2.sepFilter2D(small, cv2.CV_32F, SOFTENING, SOFTENING)
+    detail -= cv2.blur(detail, (17, 17))
+    strength = cv2.blur(np.abs(detail), (25, 25))
+    strength += 2.5
+    return cv2.addWeighted(detail / strength, 36, detail, 0, 128, dtype=cv2.CV_8U)
 
 
 def _follow(
@@ -96,7 +98,7 @@ def _search(
         cv2.calcOpticalFlowPyrLK,
         winSize=(16, 16),
         maxLevel=levels,
-        criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.02),
+        criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03),
         flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
     )
     moved, forward, unlike = track(before, after, points, points + expected)
@@ -126,15 +128,15 @@ class _Grid:
 
     def corners(self, picture: np.ndarray, without: np.ndarray) -> np.ndarray:
         """The strongest corner of each cell that has one, but for the cells in `without`."""
-        strength = cv2.cornerMinEigenVal(picture, 7)
-        strength[:5] = strength[-5:] = strength[:, :5] = strength[:, -5:] = 0
-        (x, y), (columns, rows) = self.origin, self.shape
-        blocks = strength[y : y + rows * CELL, x : x + columns * CELL]
-        blocks = blocks.reshape(rows, CELL, columns, CELL).swapaxes(1, 2).reshape(self.cells, -1)
-        cells = np.setdiff1d(np.flatnonzero(blocks.max(axis=1) > FAINTEST_CORNER), without)
+        half = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        strength = cv2.cornerMinEigenVal(half, 3)
+        strength[:3] = strength[-3:] = strength[:, :3] = strength[:, -3:] = 0
+        (x, y), (columns, rows), cell = self.origin // 2, self.shape, CELL // 2
+        blocks = strength[y : y + rows * cell, x : x + columns * cell]
+        blocks = blocks.reshape(rows, cell, columns, cell).swapaxes(1, 2).reshape(self.cells, -1)
+        is_wanted = blocks.max(axis=1) > FAINTEST_CORNER
+        is_wanted[without] = False
+        cells = np.flatnonzero(is_wanted)
         best = blocks[cells].argmax(axis=1)
-        found = [
-            cells % columns * CELL + best % CELL + x,
-            cells // columns * CELL + best // CELL + y,
-        ]
-        return np.column_stack(found).astype(np.float32)
+        found = [cells % columns * cell + best % cell, cells // columns * cell + best // cell]
+        return (2 * np.column_stack(found) + self.origin).astype(np.float32)

@@ -23,6 +23,7 @@ TRAINED_GRID = 37  # patches along each side
 ROWS = 9  # scale is judged against the frame's height, so a head of one scale has one size
 MOST_COLUMNS = 27  # beyond 3:1 there are fewer rows instead
 MOST_GAIN = 3.0
+LEVELS = 63  # of a weight, each way: with 127, x86 processors that lack VNNI overflow
 
 
 def grid_of(height: int, width: int) -> tuple[int, int]:
@@ -62,11 +63,22 @@ def adapted_weights(framing: Path | None = None) -> dict[str, np.ndarray]:
     return weights
 
 
+def in_eight_bits(weights: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Each matrix of the blocks becomes `<layer>.levels` times `<layer>.step`, transposed."""
+    rounded = dict(weights)
+    for name, matrix in weights.items():
+        if name.startswith("encoder.blocks.") and matrix.ndim == 2:
+            layer, step = name.removesuffix(".weight"), np.abs(matrix).max(axis=1) / LEVELS + 1e-12
+            levels = np.rint(rounded.pop(name) / step[:, None]).astype(np.int8)
+            rounded |= {f"{layer}.levels": cv2.transpose(levels), f"{layer}.step": step}
+    return rounded
+
+
 class FramingGraph:
     """The framing network on a CPU, where its blocks multiply in 8 bits. One picture a call."""
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
-        bound = dict(weights)
+        bound = in_eight_bits(weights)
         self._trained_positions = bound.pop("encoder.pos_embed")[0]
         self._graph = Graph("features", bound)
         self._positions = cache(self._resized_positions)

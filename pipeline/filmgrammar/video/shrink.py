@@ -1,4 +1,4 @@
-"""Shrinking the commonest kind of frame by halving its planes, which OpenCV does fastest."""
+"""Shrinking the commonest kind of frame by halving it, which OpenCV does fastest."""
 
 import av
 import cv2
@@ -15,11 +15,15 @@ def can_shrink(frame: av.VideoFrame, width: int, height: int) -> bool:
 def shrunk(frame: av.VideoFrame, width: int, height: int) -> av.VideoFrame:
     small = av.VideoFrame(width, height, frame.format.name)
     small.colorspace, small.color_range = frame.colorspace, frame.color_range
-    for source, target in zip(frame.planes, small.planes, strict=True):
-        plane, size = _pixels(source), np.array([target.height, target.width])
-        while (plane.shape >= 2 * size).all() and not any(side % 2 for side in plane.shape):
-            plane = cv2.resize(plane, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        _pixels(target)[:] = cv2.resize(plane, size[::-1].tolist(), interpolation=cv2.INTER_AREA)
+    (luma, *colours), (small_luma, *small_colours) = frame.planes, small.planes
+    plane = _pixels(luma)
+    while all(
+        n >= 2 * to and n % 2 == 0 for n, to in zip(plane.shape, (height, width), strict=True)
+    ):
+        plane = cv2.resize(plane, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    _pixels(small_luma)[:] = cv2.resize(plane, (width, height), interpolation=cv2.INTER_AREA)
+    for colour, target in zip(colours, small_colours, strict=True):  # smooth enough to be sampled
+        _pixels(target)[:] = cv2.resize(_pixels(colour), (target.width, target.height))
     return small
 
 

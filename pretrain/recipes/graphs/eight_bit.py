@@ -1,7 +1,4 @@
-"""The framing network as it is exported: its blocks multiply in 8 bits, by ONNX Runtime's own ops.
-
-The graph rounds the weights itself. That is folded into constants when it is loaded.
-"""
+"""The framing network as it is exported: its blocks multiply in 8 bits, by ONNX Runtime's own ops."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,9 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from filmgrammar.modalities.dinov2 import in_eight_bits
 from filmgrammar.modalities.encoders import FramingNetwork
-
-LEVELS = 63  # of a weight, each way: with 127, x86 processors that lack VNNI overflow
 
 
 class EightBitProduct(torch.autograd.Function):
@@ -28,14 +24,16 @@ class EightBitProduct(torch.autograd.Function):
 
 
 class EightBitLinear(nn.Module):
-    def __init__(self, layer: nn.Linear) -> None:
+    levels: Tensor
+    step: Tensor
+
+    def __init__(self, name: str, rounded: Mapping[str, np.ndarray]) -> None:
         super().__init__()
-        self.weight, self.bias = layer.weight, layer.bias
+        for part in ("levels", "step", "bias"):
+            self.register_buffer(part, torch.from_numpy(rounded[f"{name}.{part}"]))
 
     def forward(self, tokens: Tensor) -> Tensor:
-        step = self.weight.abs().amax(dim=1) / LEVELS + 1e-12
-        levels = (self.weight / step[:, None]).round().to(torch.int8).T
-        return EightBitProduct.apply(tokens, levels, step, self.bias)
+        return EightBitProduct.apply(tokens, self.levels, self.step, self.bias)
 
 
 class EightBitFraming(FramingNetwork):
@@ -44,9 +42,10 @@ class EightBitFraming(FramingNetwork):
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         super().__init__(weights)
         self.encoder.patch_embed.strict_img_size = False
+        rounded = in_eight_bits(weights)
         for name, layer in list(self.encoder.named_modules()):
             if isinstance(layer, nn.Linear):
-                self.encoder.set_submodule(name, EightBitLinear(layer))
+                self.encoder.set_submodule(name, EightBitLinear(f"encoder.{name}", rounded))
 
     def forward(self, grey: Tensor, positions: Tensor) -> Tensor:  # type: ignore[override]
         def placed(patches: Tensor) -> Tensor:
