@@ -70,7 +70,7 @@ def test_graphs_hold_no_weights():
 
 
 def test_the_runtime_keeps_no_telemetry(tmp_path):
-    """With telemetry on, it leaves a device identifier and a queue of events in the user's cache."""
+    """With telemetry on, it leaves a device identifier and its events in the cache folder."""
     own = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "ORT_DISABLE_TELEMETRY": ""}
     program = "from filmgrammar.analysis.models import load_models; load_models(None)"
     subprocess.run([sys.executable, "-c", program], env=os.environ | own, check=True)

@@ -1,4 +1,4 @@
-"""The framing network as it is exported: its blocks multiply in 8 bits, by ONNX Runtime's own ops."""
+"""The framing network as it is exported: its blocks multiply in 8 bits."""
 
 from collections.abc import Mapping
 from typing import Any
