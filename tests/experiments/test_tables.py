@@ -1,5 +1,6 @@
 import json
 import re
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -79,32 +80,26 @@ def test_a_wrong_table_or_folder_is_refused(tmp_path, monkeypatch):
 def test_tables_run_as_experiments_in_a_study_and_go_on_after_a_stop(tmp_path, monkeypatch, capsys):
     make_study(tmp_path)
     study = Study(tmp_path)
-    study.set_params(**TINY)
+    study.set_params(**TINY | {"train": {"tasks": ["scale"]}})
     monkeypatch.chdir(study.root)
-    monkeypatch.setitem(TABLES, "overall", ("dcr", "2dmh", "kinetics"))
+    monkeypatch.setitem(TABLES, "overall", ("dcr", "kinetics"))
     monkeypatch.setitem(TABLES, "depth", ("dcr",))
-    small = {"frames.segments": 2, "flow.frames": 1, "flow.model": "dis", "features.frames": 1}
-    monkeypatch.setattr(sizes, "LAPTOP", small)
+    monkeypatch.setattr(sizes, "LAPTOP", {})
     before = (study.root / "params.yaml").read_bytes()
 
-    with monkeypatch.context() as stop, pytest.raises(KeyboardInterrupt):
-        collect = runs._collect
-
-        def interrupted(run):
-            if run.name.startswith("2dmh"):
-                raise KeyboardInterrupt
-            collect(run)
-
-        stop.setattr(runs, "_collect", interrupted)
-        tables(["overall", "depth"], seeds=1)
+    with patch.object(runs, "_collect", side_effect=KeyboardInterrupt):
+        pytest.raises(KeyboardInterrupt, tables, ["overall", "depth"], seeds=1)
     tables(["overall", "depth"], seeds=1)
-    assert "2 experiments, of which 1 are done" in capsys.readouterr().err
+    with patch.object(runs, "_experiment", side_effect=AssertionError):
+        tables(["overall"], seeds=1)
+    assert re.findall(r"(\d) experiments, of which (\d)", capsys.readouterr().err) == [
+        ("1", done) for done in "001"
+    ]
 
-    names = study.run("dvc", "exp", "list", "--name-only").split()
-    assert sorted(re.sub(r"-\w+$", "", name) for name in names) == ["2dmh-seed0", "dcr-seed0"]
+    assert re.fullmatch(r"dcr-seed0-\w+\n", study.run("dvc", "exp", "list", "--name-only"))
     assert (study.root / "params.yaml").read_bytes() == before
     written = pd.read_csv("reports/tables/laptop/overall.csv").set_index("model")
-    assert written.accuracy.isna().tolist() == [False, False, True]
+    assert written.accuracy.isna().tolist() == [False, True]
     ref = study.run("git", "for-each-ref", "--format=%(refname)", "refs/exps/*/*/dcr-*").strip()
     metrics = json.loads(study.run("git", "show", f"{ref}:metrics.json"))
     assert written.accuracy["DCR"] == metrics["scale"]["accuracy"]

@@ -20,7 +20,7 @@ from filmgrammar.study.params import Params
 Plan = Mapping[str, Sequence[Run]]  # by row, a run per seed
 
 FIGURES = ("accuracy", "macro_f1")
-QUICK = {"evaluate.sheet_shots": 0}  # leaves out what no table shows
+QUICK = {"evaluate.sheet_shots": 0, "train.refit": False}  # leaves out what no table shows
 
 
 def make_tables(
