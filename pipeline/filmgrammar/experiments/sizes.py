@@ -35,12 +35,18 @@ LAPTOP: Overrides = {
     "train.milestones": [],
 }
 LAPTOP_FAMILIES: dict[Family, Overrides] = {
-    "histograms": {"model.input_height": 36, "model.input_width": 64},
+    "histograms": {
+        "model.input_height": 36,
+        "model.input_width": 64,
+        "train.epochs": 30,
+        "train.learning_rate": 0.005,
+    },
     "resnet50": {
         "model.input_height": 72,
         "model.input_width": 128,
         "model.frozen_stages": 5,
         "model.sampled_frames": 3,
+        "train.epochs": 12,
         "train.random_frames": False,  # so that the frozen stages meet few different pictures
     },
 }
