@@ -87,8 +87,9 @@ def test_tables_run_as_experiments_in_a_study_and_go_on_after_a_stop(tmp_path, m
     monkeypatch.setattr(sizes, "LAPTOP", {})
     before = (study.root / "params.yaml").read_bytes()
 
-    with patch.object(runs, "_collect", side_effect=KeyboardInterrupt):
-        pytest.raises(KeyboardInterrupt, tables, ["overall", "depth"], seeds=1)
+    stopped = patch.object(runs, "_collect", side_effect=KeyboardInterrupt)
+    with stopped, pytest.raises(KeyboardInterrupt):
+        tables(["overall", "depth"], seeds=1)
     tables(["overall", "depth"], seeds=1)
     with patch.object(runs, "_experiment", side_effect=AssertionError):
         tables(["overall"], seeds=1)

@@ -7,7 +7,8 @@ A multiplication and an addition are two operations, and a picture is 16:9.
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 import torch
@@ -18,19 +19,24 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from filmgrammar.baselines.resnet import FrozenStages
 from filmgrammar.modalities.camera.measures import MEASURES
+from filmgrammar.modalities.encoders import torch_encoder
 from filmgrammar.modalities.features import FeatureEncoder, feature_size
+from filmgrammar.modalities.flow.estimate import load_flow
+from filmgrammar.modalities.maps import network_input, torch_network
 from filmgrammar.network.blueprint import Blueprint, InputParams
 from filmgrammar.network.build import build_network
 from filmgrammar.network.inputs import channels_of
+from filmgrammar.params.features import FeaturesParams
 
-MAPS = ("flow", "segmentation", "saliency")
+MapName = Literal["flow", "segmentation", "saliency"]
+MAPS: tuple[MapName, ...] = get_args(MapName)
 TIMED_S = 0.3  # calls are repeated for about this long, and the quickest counts
 
 
 class Cost(NamedTuple):
     million_parameters: float
     gflops: float
-    cpu_ms: float  # on one thread
+    cpu_ms: float  # on one thread, by torch in 32 bits for every model
 
 
 class _UsedWeights(TorchFunctionMode):
@@ -64,28 +70,44 @@ def cost_of(work: Callable[[], object]) -> Cost:
     return Cost(millions, counter.get_total_flops() / 1e9, min(times_s) * 1e3)
 
 
-def model_cost(blueprint: Blueprint) -> Cost:
-    """Of the network, and of the Scale Branch's frozen encoder if it has that branch."""
-    network, features = build_network(blueprint).eval(), blueprint.inputs.features
+def model_cost(blueprint: Blueprint, encoded: float | None = None) -> Cost:
+    """Of the network, and of the Scale Branch's frozen encoder if it has that branch.
+
+    `encoded` is how many frames of a shot that encoder looks at. None: as many as it may.
+    """
+    network = build_network(blueprint).eval()
     inputs = {name: _made_up(name, blueprint) for name in blueprint.reads}
-    encode = FeatureEncoder(features) if "features" in inputs else len
-    pictures = _pictures(features.frames, blueprint.inputs.frames.long_side)
-    return cost_of(lambda: (encode(pictures), network(inputs)))
+    own = cost_of(lambda: network(inputs))
+    if "features" not in inputs:
+        return own
+    params = blueprint.inputs.features
+    frame, count = (
+        _encoder_cost(params, blueprint.inputs.frames.long_side),
+        encoded or params.frames,
+    )
+    return Cost(
+        own.million_parameters + frame.million_parameters,
+        own.gflops + count * frame.gflops,
+        own.cpu_ms + count * frame.cpu_ms,
+    )
 
 
-def map_cost(name: str, inputs: InputParams) -> Cost:
+@cache
+def _encoder_cost(params: FeaturesParams, long_side: int) -> Cost:
+    encoder = torch_encoder(params).cpu()
+    picture = torch.from_numpy(FeatureEncoder(params).prepared(_pictures(1, long_side)[0]))
+    return cost_of(lambda: encoder(picture[None]))
+
+
+def map_cost(name: MapName, inputs: InputParams) -> Cost:
     """Of making one shot's maps."""
-    from filmgrammar.modalities.flow.estimate import load_flow
-    from filmgrammar.modalities.saliency.estimate import SaliencyEstimator
-    from filmgrammar.modalities.segmentation import Segmenter
-
     params = getattr(inputs, name)
     pictures = _pictures(params.frames, params.long_side)
     if name == "flow":
         estimate = load_flow(params)
         return cost_of(lambda: estimate(pictures, pictures))
-    network = Segmenter(params) if name == "segmentation" else SaliencyEstimator(params)
-    return cost_of(lambda: network(pictures))
+    network, batch = torch_network(name, params).cpu(), torch.from_numpy(network_input(pictures))
+    return cost_of(lambda: network(batch))
 
 
 def _made_up(name: str, blueprint: Blueprint) -> Tensor:

@@ -11,8 +11,10 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from dvc.api import DVCFileSystem
 
@@ -21,8 +23,9 @@ from filmgrammar.errors import InputError
 from filmgrammar.experiments.rows import Overrides
 from filmgrammar.experiments.sizes import changed
 from filmgrammar.files import whole_file
+from filmgrammar.frames.store import StoredFilm
 from filmgrammar.progress import say
-from filmgrammar.study.layout import METRICS, REPORTS
+from filmgrammar.study.layout import METRICS, REPORTS, records_file
 from filmgrammar.study.params import Params
 from filmgrammar.study.stamps import stamps
 from filmgrammar.work.memo import content_digest, key_of
@@ -82,7 +85,7 @@ def run_all(runs: Sequence[Run], params: Params, study: str) -> None:
                 "the study's params, films, labels or code changed while the experiments ran, so "
                 "their results would not compare. Run the command again."
             )
-        _collect(run)
+        _collect(run, params)
 
 
 def _experiment(run: Run) -> None:
@@ -106,10 +109,25 @@ def _experiment(run: Run) -> None:
         )
 
 
-def _collect(run: Run) -> None:
+def _collect(run: Run, params: Params) -> None:
     """The metrics come last, since they mark the run as done."""
-    experiment = DVCFileSystem(str(Path.cwd()), rev=run.name)
-    answers = [REPORTS / "test" / f"{task}.csv" for task in run.overrides["train.tasks"]]
-    for path in (*answers, METRICS):
-        with whole_file(run.folder / path.name) as draft:
-            draft.write_bytes(experiment.read_bytes(path.as_posix()))
+    experiment, seen = DVCFileSystem(str(Path.cwd()), rev=run.name), changed(params, run.overrides)
+    for task in seen.train.tasks:
+        with experiment.open((REPORTS / "test" / f"{task}.csv").as_posix()) as file:
+            answers = pd.read_csv(file, dtype=str, keep_default_na=False)
+        if "features" in seen.model.reads(task):
+            films = answers.groupby("film").shot
+            answers["encoded"] = pd.concat(_encoded(experiment, *film) for film in films)
+        with whole_file(run.folder / f"{task}.csv") as draft:
+            answers.to_csv(draft, index=False)
+    with whole_file(run.folder / METRICS) as draft:
+        draft.write_bytes(experiment.read_bytes(METRICS.as_posix()))
+
+
+def _encoded(experiment: DVCFileSystem, film: str, shots: pd.Series) -> pd.Series:
+    """How many frames of each shot the frozen encoder looked at: it stops when it is sure."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        copy = Path(folder, "features.npz")
+        copy.write_bytes(experiment.read_bytes(records_file("features", film).as_posix()))
+        records = StoredFilm([copy])
+        return shots.map(lambda shot: len(np.unique(records[int(shot) - 1]["features"], axis=0)))

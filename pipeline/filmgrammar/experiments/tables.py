@@ -7,13 +7,12 @@ import pandas as pd
 
 from filmgrammar.classes import Task
 from filmgrammar.errors import InputError
-from filmgrammar.experiments.claims import judged, judged_costs
+from filmgrammar.experiments.claims import Answers, judged, judged_costs
 from filmgrammar.experiments.cost import MAPS, Cost, map_cost, model_cost
 from filmgrammar.experiments.rows import EFFICIENCY, ROWS, TABLES
 from filmgrammar.experiments.runs import RUNS, Run, planned, run_all, study_digest
 from filmgrammar.experiments.sizes import Size, changed, overrides_of
 from filmgrammar.experiments.write import write_confusion, write_table
-from filmgrammar.network.blueprint import Blueprint
 from filmgrammar.progress import say, track
 from filmgrammar.study.params import Params
 
@@ -75,7 +74,7 @@ def write_tables(names: Sequence[str], plan: Plan, params: Params, size: Size) -
             **{name: found[name].mean() for name in FIGURES},
             **{f"{name}_sd": found[name].std() for name in FIGURES},
             "seeds": len(found),
-            **model_cost(_blueprint(row, task, params, size))._asdict(),
+            **_cost(row, task, params, size, answers),
         }
         write_confusion(
             folder / "confusion" / f"{row}-{task}",
@@ -86,7 +85,7 @@ def write_tables(names: Sequence[str], plan: Plan, params: Params, size: Size) -
     tables = {name: _results(name, lines, params) for name in names if TABLES[name]}
     claims = [judged(answers)]
     if "efficiency" in names:
-        tables |= {"efficiency": _efficiency(params), "maps": _maps(params)}
+        tables |= {"efficiency": _efficiency(params, answers), "maps": _maps(params)}
         claims.append(judged_costs(tables["efficiency"]))
     tables["claims"] = pd.concat(claims)
     for name, table in tables.items():
@@ -103,17 +102,17 @@ def _results(name: str, lines: Mapping[tuple[str, Task], Mapping], params: Param
             for row in TABLES[name]
             if task in ROWS[row].tasks
         ],
-        columns=["task", "model", *figures, "seeds", *Cost._fields],
+        columns=["task", "model", *figures, "seeds", *Cost._fields, "gflops_most"],
     )
 
 
-def _efficiency(params: Params) -> pd.DataFrame:
+def _efficiency(params: Params, answers: Answers) -> pd.DataFrame:
     """At the paper's size, whatever was trained: counting needs no training."""
     return pd.DataFrame(
         {
             "task": task,
             "model": ROWS[row].title,
-            **model_cost(_blueprint(row, task, params, "paper"))._asdict(),
+            **_cost(row, task, params, "paper", answers),
         }
         for task in params.train.tasks
         for row in track(EFFICIENCY, f"counting {task} models", len(EFFICIENCY))
@@ -128,5 +127,12 @@ def _tasks(row: str, params: Params) -> list[Task]:
     return [task for task in ROWS[row].tasks if task in params.train.tasks]
 
 
-def _blueprint(row: str, task: Task, params: Params, size: Size) -> Blueprint:
-    return changed(params, overrides_of(ROWS[row], size)).blueprint(task)
+def _cost(row: str, task: Task, params: Params, size: Size, answers: Answers) -> dict[str, float]:
+    """The mean over the test shots and, where shots differ, the most that one can cost."""
+    blueprint = changed(params, overrides_of(ROWS[row], size)).blueprint(task)
+    most = model_cost(blueprint)
+    tested = answers[row, task][0] if (row, task) in answers else pd.DataFrame()
+    if "encoded" not in tested or blueprint.inputs.features.frames == 1:
+        return most._asdict()
+    mean = model_cost(blueprint, tested.encoded.astype(int).mean())
+    return {**mean._asdict(), "gflops_most": most.gflops}

@@ -46,6 +46,9 @@ def _shown(table: pd.DataFrame) -> pd.DataFrame:
     for name, heading in costs.items():
         if name in table:
             shown[heading] = table[name].map(_three_digits)
+    if "gflops_most" in table:
+        most = table.gflops_most.dropna().map(_three_digits)
+        shown.loc[most.index, "GFLOPs"] += [f" (at most {value})" for value in most]
     if "points" in table:
         found = map(_interval, table.points, table.low, table.high)
         shown.insert(2, "difference (95% interval)", list(found))
