@@ -1,11 +1,7 @@
-"""How many cores this process may keep busy, and holding its libraries to that."""
+"""How many cores this process may keep busy, and whether it has a GPU."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import lru_cache
-from typing import Any
+import shutil
 
 from filmgrammar.errors import InputError
 
@@ -31,27 +27,7 @@ def share_of(cores: int) -> dict[str, str]:
     return dict.fromkeys(pools, str(cores)) | dict.fromkeys(blas, "1")
 
 
-@contextmanager
-def threads_held() -> Iterator[None]:
-    """Hold the libraries that are loaded, which count the machine's cores, to the allowed ones.
-
-    BLAS gets one thread: our matrices are small, and its sums depend on how it divides them.
-    """
-    cores = allowed_cores()
-    with ExitStack() as stack:
-        stack.enter_context(_pools(len(sys.modules)).limit(limits=1, user_api="blas"))
-        for name, get, put in [
-            ("cv2", "getNumThreads", "setNumThreads"),
-            ("torch", "get_num_threads", "set_num_threads"),
-        ]:
-            if (library := sys.modules.get(name)) and (had := getattr(library, get)()) > cores:
-                stack.callback(getattr(library, put), had)
-                getattr(library, put)(cores)
-        yield
-
-
-@lru_cache(maxsize=1)
-def _pools(_modules: int) -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
+def gpu_in_sight() -> bool:
+    """Whether a GPU may run the networks, as far as can be told without importing torch."""
+    hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    return not hidden and shutil.which("nvidia-smi") is not None

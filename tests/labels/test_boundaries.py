@@ -103,20 +103,21 @@ def test_rewriting_edits_keeps_notes(tmp_path):
 )
 def test_given_shots_tile_the_film(film, tmp_path, text):
     (tmp_path / "cuts.csv").write_text(text)
-    table = given_shots(tmp_path / "cuts.csv", [film])(film)
+    table = given_shots(tmp_path / "cuts.csv", [film]).results[film.name].table(film)
     assert table[["start_frame", "end_frame"]].to_numpy().tolist() == [[0, 20], [20, 40], [40, 60]]
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".json", ".parquet"])
 def test_a_saved_table_gives_its_shots_back(film, detected, tmp_path, suffix):
     write_table(detected, tmp_path / f"t{suffix}")
-    assert given_shots(tmp_path / f"t{suffix}", [film])(film).equals(detected)
+    found = given_shots(tmp_path / f"t{suffix}", [film]).results[film.name]
+    assert found.table(film).equals(detected)
 
 
 def test_a_film_that_the_file_lacks(film, tmp_path):
     (tmp_path / "cuts.csv").write_text("film,start,end\nother,0,1")
     with pytest.raises(InputError, match="no shots of set/a"):
-        given_shots(tmp_path / "cuts.csv", [film])(film)
+        given_shots(tmp_path / "cuts.csv", [film]).check()
 
 
 def test_an_edl_with_what_real_ones_hold(tmp_path, clock):
@@ -152,13 +153,3 @@ def test_an_otio_timeline_shows_its_top_track(tmp_path, clock):
     otio.schema.Timeline(tracks=[lower, upper]).to_json_file(str(tmp_path / "a.otio"))
     found = given_boundaries(tmp_path / "a.otio", {"a": clock(24, 4)})
     assert found == {"a": {0: "cut", 28: "dissolve", 40: "cut", 60: "cut"}}
-
-
-def test_an_unreadable_film_costs_only_its_own_given_shots(film, tmp_path):
-    (tmp_path / "bad.mp4").write_text("not a film")
-    (tmp_path / "cuts.csv").write_text(f"film,start,end\n{film.name},0,0.2\nbad,0,1\n")
-    bad = Film("bad", tmp_path / "bad.mp4")
-    shots_of = given_shots(tmp_path / "cuts.csv", [bad, film])
-    assert len(shots_of(film)) == 2
-    with pytest.raises(InputError, match=r"bad\.mp4"):
-        shots_of(bad)

@@ -124,7 +124,7 @@ def test_a_full_disk(way, undisturbed, cache, remembered):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, had)
     assert message.startswith("error: data/shots." if remembered else f"error: {cache}/memo: no")
-    assert "room" in message
+    assert "File too large" in message
     assert not list(way.root.glob("data/*"))
 
 

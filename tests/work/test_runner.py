@@ -7,9 +7,10 @@ import psutil
 import pytest
 from threadpoolctl import threadpool_info
 
-from filmgrammar.cores import allowed_cores, threads_held
+from filmgrammar.cores import allowed_cores
 from filmgrammar.errors import InputError
 from filmgrammar.work import runner, workers
+from filmgrammar.work.step import threads_held
 from toy_steps import Shout, shout
 
 
@@ -121,6 +122,16 @@ def test_workers_take_the_gpus_in_turn_while_they_have_room(tmp_path, monkeypatc
     assert [share["CUDA_VISIBLE_DEVICES"] for share in planned] == ["GPU-a", "GPU-b", "GPU-a"]
     assert [share["FILMGRAMMAR_CORES"] for share in planned] == ["2"] * 3
     assert len(workers.environments(99, gpu=False)) == 6
+
+
+def test_results_of_a_gpu_and_a_cpu_are_kept_apart(step, films, monkeypatch):
+    monkeypatch.setattr(Shout, "uses_gpu", True)
+    monkeypatch.setattr(shutil, "which", lambda name: name)
+    worked = []
+    for visible in ("0", "", "0", ""):
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+        worked.append(len(shout(step, films("a")).worked_on))
+    assert worked == [1, 1, 0, 0]
 
 
 def test_libraries_are_held_to_the_cores_and_then_let_go():

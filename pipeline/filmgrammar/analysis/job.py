@@ -14,8 +14,8 @@ from filmgrammar.classes import TASKS
 from filmgrammar.errors import InputError
 from filmgrammar.network.card import model_file, read_model
 from filmgrammar.params.shots import ShotsParams
-from filmgrammar.shots.batch import Timed, read_shots, timed, write_shots
-from filmgrammar.shots.edits import Boundaries, edits_files, table_of
+from filmgrammar.shots.batch import Given, read_shots, write_shots
+from filmgrammar.shots.edits import edits_files
 from filmgrammar.shots.table import whole_table
 from filmgrammar.study.layout import MODELS
 from filmgrammar.study.params import Params
@@ -32,12 +32,6 @@ class Found:
 
     params: ShotsParams
     edits: Path
-
-
-@dataclass(frozen=True)
-class Given:
-    boundaries: Boundaries
-    frames: Timed
 
 
 @dataclass(frozen=True)
@@ -58,10 +52,7 @@ class Analyze(Step):
         def labelled(film: Film, shots: Found | Given | None) -> pd.DataFrame:
             if isinstance(shots, Found):
                 return analyzer.analyze(film, shots.params, shots.edits)
-            if isinstance(shots, Given):
-                times, warning = shots.frames.times, shots.frames.warning
-                return analyzer.label(film, table_of(film, shots.boundaries, times, warning))
-            return analyzer.label(film, whole_table(film))
+            return analyzer.label(film, shots.table(film) if shots else whole_table(film))
 
         return lambda path, film, shots: write_shots(path, labelled(film, shots))
 
@@ -96,28 +87,16 @@ def analysis(
 def _with_given_shots(
     step: Step, films: Sequence[Film], path: Path, first_timecode: str | None, ray: str | None
 ) -> Outcome[pa.Table]:
-    """What the file leaves uncovered becomes shots too. A film that it lacks is a fault."""
-    from filmgrammar.shots.given import given_boundaries
+    from filmgrammar.shots.given import given_shots
 
-    if not path.exists():
-        raise InputError(f"{path}: no such file. Give a label file, a shot table or an edit list.")
-    read = timed(films, ray=ray)
-    clocks = {name: frames.clock for name, frames in read.results.items()}
-    given = given_boundaries(path, clocks, first_timecode, alone=len(films) == 1)
-    jobs = []
-    for film in (film for film in films if film.name in clocks):
-        if (boundaries := given.get(film.name)) is None:
-            read.faults[film.name] = (
-                f"{path}: lists no shots of {film.name}. "
-                "Add rows with the film's name in a film column, or leave the film out."
-            )
-        else:
-            arguments = film, Given(boundaries, read.results[film.name])
-            key = read.digests[film.name], sorted(boundaries.items())
-            jobs.append(Job(film.name, (film.path,), arguments, key))
+    given, paths = given_shots(path, films, first_timecode, ray), {f.name: f.path for f in films}
+    jobs = [
+        Job(name, (paths[name],), (Film(name, paths[name]), s), (given.digests[name], s.boundaries))
+        for name, s in given.results.items()
+    ]
     outcome = run(step, jobs, read_shots, title="films", ray=ray)
-    outcome.faults |= read.faults
-    outcome.expect(read.digests, "changed while it was read. Run again.")
+    outcome.expect(given.digests, "changed while it was read. Run again.")
+    outcome.faults |= given.faults
     return outcome
 
 

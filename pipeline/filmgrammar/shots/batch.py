@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from filmgrammar.labels.clock import Clock
 from filmgrammar.params.shots import ShotsParams
+from filmgrammar.shots.edits import Boundaries, table_of
 from filmgrammar.shots.table import typed
 from filmgrammar.video.discover import Film
 from filmgrammar.work.code import code_digest
@@ -96,3 +97,12 @@ def timed(films: Sequence[Film], *, ray: str | None = None) -> Outcome[Timed]:
 
     jobs = [Job(film.name, (film.path,), (film,)) for film in films]
     return run(Time(), jobs, read, title="frame times", ray=ray)
+
+
+@dataclass(frozen=True)
+class Given:
+    boundaries: Boundaries
+    frames: Timed
+
+    def table(self, film: Film) -> pd.DataFrame:
+        return table_of(film, self.boundaries, self.frames.times, self.frames.warning)

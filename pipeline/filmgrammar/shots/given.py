@@ -1,7 +1,7 @@
 """Shots whose boundaries come from a label file, a shot table, a scene list or a timeline."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -10,49 +10,37 @@ from filmgrammar.errors import InputError
 from filmgrammar.labels.clock import Clock
 from filmgrammar.labels.files import label_files
 from filmgrammar.labels.ranges import HEADER, Films, read_ranges
-from filmgrammar.progress import say, track
+from filmgrammar.progress import say
 from filmgrammar.sheet import Problems, read_sheets
 from filmgrammar.shots import timelines
-from filmgrammar.shots.edits import TRANSITIONS, Boundaries, table_of
+from filmgrammar.shots.batch import Given, timed
+from filmgrammar.shots.edits import TRANSITIONS, Boundaries
 from filmgrammar.shots.exported import SUFFIXES as EXPORTED_SUFFIXES
 from filmgrammar.shots.exported import read_exported
 from filmgrammar.shots.saved import read_table
-from filmgrammar.video.decode import read_timeline
 from filmgrammar.video.discover import Film
-from filmgrammar.video.probe import probe
+from filmgrammar.work.runner import Outcome
 
 Spans = dict[str, list[tuple[float, float, str]]]  # by film: start, end and transition
 
 
 def given_shots(
-    path: Path, films: Sequence[Film], first_timecode: str | None = None
-) -> Callable[[Film], pd.DataFrame]:
-    """The way to each film's shot table. What the file leaves uncovered becomes shots too.
-
-    A film that can't be read, or isn't listed, raises only when it is asked for.
-    """
+    path: Path, films: Sequence[Film], first_timecode: str | None = None, ray: str | None = None
+) -> Outcome[Given]:
+    """What the file leaves uncovered becomes shots too. A film that it lacks is a fault."""
     if not path.exists():
         raise InputError(f"{path}: no such file. Give a label file, a shot table or an edit list.")
-    clocks, read, faults = {}, {}, {}
-    for film in track(films, "Reading frame times", len(films)):
-        try:
-            info = probe(film.path)
-            read[film.name] = read_timeline(info)
-        except InputError as error:
-            faults[film.name] = error
-        else:
-            clocks[film.name] = Clock.of_video(info, read[film.name].times)
+    read = timed(films, ray=ray)
+    clocks = {name: frames.clock for name, frames in read.results.items()}
     found = given_boundaries(path, clocks, first_timecode, alone=len(films) == 1)
-
-    def shots_of(film: Film) -> pd.DataFrame:
-        if film.name not in found:
-            raise faults.get(film.name) or InputError(
-                f"{path}: lists no shots of {film.name}. "
-                "Add rows with the film's name in a film column, or leave the film out."
-            )
-        return table_of(film, found[film.name], read[film.name].times, read[film.name].warning)
-
-    return shots_of
+    unlisted = {
+        name: f"{path}: lists no shots of {name}. "
+        "Add rows with the film's name in a film column, or leave the film out."
+        for name in clocks
+        if name not in found
+    }
+    given = {name: Given(found[name], read.results[name]) for name in clocks if name in found}
+    return Outcome(given, read.digests, read.faults | unlisted)
 
 
 def given_boundaries(

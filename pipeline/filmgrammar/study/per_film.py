@@ -10,10 +10,12 @@ import pandas as pd
 from filmgrammar.files import whole_file
 from filmgrammar.frames.record import Entries, Record
 from filmgrammar.frames.store import StoredFilm, write_records
+from filmgrammar.modalities.reads import IN_THREADS
 from filmgrammar.params.section import Section
 from filmgrammar.progress import track
 from filmgrammar.study.layout import SHOTS, records_file
 from filmgrammar.study.needs import skipped
+from filmgrammar.threads import in_threads
 from filmgrammar.work.code import code_digest
 from filmgrammar.work.memo import key_of, weights_digest
 from filmgrammar.work.runner import run
@@ -44,7 +46,9 @@ class Modality(Step):
     build: Build
     params: Section | None
 
-    uses_gpu = True
+    @property
+    def uses_gpu(self) -> bool:
+        return self.stage != "camera"
 
     def recipe(self) -> str:
         settings = self.params.model_dump() if self.params else {}
@@ -56,7 +60,10 @@ class Modality(Step):
 
         def write(path: Path, film: str, sources: Sequence[Path]) -> None:
             records = StoredFilm(sources)
-            write_records(path, track(map(entries, records), f"{self.stage}, {film}", len(records)))
+            made = (
+                in_threads(entries, records) if self.stage in IN_THREADS else map(entries, records)
+            )
+            write_records(path, track(made, f"{self.stage}, {film}", len(records)))
 
         return write
 

@@ -48,6 +48,8 @@ class Damage:
                     yield packet
                 if index in ends:
                     ends[index] = max(ends[index], stamp + (packet.duration or 0))
+        except MemoryError as error:  # not the film's fault, so not to be remembered as damage
+            raise MemoryError("reading") from error
         except av.FFmpegError:
             self._ends_early = True
         else:

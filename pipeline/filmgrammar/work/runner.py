@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from filmgrammar.cores import allowed_cores
+from filmgrammar.cores import allowed_cores, gpu_in_sight
 from filmgrammar.errors import NO_ROOM, InputError
 from filmgrammar.progress import say, track
 from filmgrammar.work.memo import CACHE, OpenMemo, Version, key_of, open_memo
@@ -84,6 +84,8 @@ class _Run(Generic[T]):
         self.recipe, self.cores, self.folder = step.recipe(), allowed_cores(), Path.cwd()
         self.outcome: Outcome[T] = Outcome()
         self.wide = False
+        # A GPU's results differ a little, so they are kept apart. A cluster may have either.
+        self.on_gpu = [False, True] if ray else [step.uses_gpu and gpu_in_sight()]
 
     def settle(self, jobs: Sequence[Job]) -> Iterator[None]:
         """Yields once for each job that is done with."""
@@ -163,7 +165,8 @@ class _Run(Generic[T]):
             self.step, self.recipe, job, versions, digests, self.memo.draft(), self.folder
         )
         if digests.count(None) == versions.count(None) and digests[0]:
-            entry = self.memo.find(self._key(job, digests))
+            entries = (self.memo.find(self._key(job, digests, gpu)) for gpu in self.on_gpu)
+            entry = next(filter(None, entries), None)
             if entry and not _changed(order):
                 self._deliver(job, entry, digests)
                 return None
@@ -189,14 +192,15 @@ class _Run(Generic[T]):
         ):
             if version and digest and not had:
                 self.memo.note_digest(file, version, digest)
-        entry = self.memo.keep(self._key(job, report.digests), order.draft)
+        entry = self.memo.keep(self._key(job, report.digests, report.on_gpu), order.draft)
         self._deliver(job, entry, report.digests)
         self.outcome.worked_on.add(job.name)
         return True
 
-    def _key(self, job: Job, digests: Sequence[str | None]) -> str:
+    def _key(self, job: Job, digests: Sequence[str | None], on_gpu: bool) -> str:
         """A file's extension helps to decide how it is read."""
-        return key_of(self.recipe, job.key, job.files[0].suffix.lower(), [*filter(None, digests)])
+        suffix = job.files[0].suffix.lower()
+        return key_of(self.recipe, job.key, on_gpu, suffix, [*filter(None, digests)])
 
     def _deliver(self, job: Job, entry: Path, digests: Sequence[str | None]) -> None:
         self.outcome.results[job.name] = self.take(job, entry)

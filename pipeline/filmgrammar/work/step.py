@@ -1,13 +1,15 @@
 """What is done to each film, and doing it once: here, in a worker or on a cluster's node."""
 
+import sys
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from filmgrammar.cores import threads_held
+from filmgrammar.cores import allowed_cores, gpu_in_sight
 from filmgrammar.errors import NO_ROOM, InputError
 from filmgrammar.work.memo import Version, read_digest
 
@@ -17,7 +19,10 @@ KEPT_LOADED = 8
 class Step(ABC):
     """One kind of per-film work. It is pickled for the workers, so it holds only settings."""
 
-    uses_gpu = False  # where there is one
+    @property
+    def uses_gpu(self) -> bool:
+        """Where there is one."""
+        return False
 
     @abstractmethod
     def recipe(self) -> str:
@@ -54,6 +59,7 @@ class Report:
     """How an order went. It is small, so that it crosses a pipe whole or not at all."""
 
     digests: tuple[str | None, ...] = ()
+    on_gpu: bool = False
     fault: str | None = None
     again: bool = False  # the fault may not be the film's
     bug: Exception | None = field(default=None, compare=False)
@@ -69,7 +75,8 @@ def perform(order: Order) -> Report:
         with threads_held():
             make(order.draft, *order.job.arguments)
         files = zip(order.job.files, order.versions, order.digests, strict=True)
-        return Report(tuple(d or (read_digest(f) if there else None) for f, there, d in files))
+        digests = tuple(known or (read_digest(f) if there else None) for f, there, known in files)
+        return Report(digests, order.step.uses_gpu and gpu_in_sight())
     except InputError as error:
         return Report(fault=str(error))
     except OSError as error:
@@ -83,6 +90,18 @@ def perform(order: Order) -> Report:
         cause = f"{error!r:.300} in {Path(place.filename).name}, line {place.lineno}"
         fault = f"{first}: failed unexpectedly ({cause}). Please report it."
         return Report(fault=fault, again=True, bug=error)
+
+
+@contextmanager
+def threads_held() -> Iterator[None]:
+    """Left alone, each library would start a thread for every core of the machine."""
+    from filmgrammar.threads import one_thread_each
+
+    with one_thread_each(), ExitStack() as stack:
+        if (torch := sys.modules.get("torch")) and torch.get_num_threads() > allowed_cores():
+            stack.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(allowed_cores())
+        yield
 
 
 # How torch, ONNX Runtime and OpenCV put it

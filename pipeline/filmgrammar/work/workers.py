@@ -4,7 +4,6 @@ Each has an executor of its own, so that one's death costs only the film that it
 """
 
 import os
-import shutil
 import signal
 import subprocess
 import threading
@@ -19,7 +18,7 @@ from pathlib import Path
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from filmgrammar.cores import allowed_cores, share_of
+from filmgrammar.cores import allowed_cores, gpu_in_sight, share_of
 from filmgrammar.work.step import Order, Report, lost, perform
 from filmgrammar.work.watch import STALL_S, at_work, become_worker
 
@@ -122,7 +121,7 @@ def _free_memory() -> int:
 def _gpu_seats() -> list[str]:
     """A GPU's name for each worker that its free memory has room for, the GPUs in turn."""
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    if visible in ("", "-1") or not shutil.which("nvidia-smi"):
+    if not gpu_in_sight():
         return []
     query = ["nvidia-smi", "--query-gpu=uuid,memory.free", "--format=csv,noheader,nounits"]
     answer = subprocess.run(

@@ -8,7 +8,7 @@ import typer
 from filmgrammar.cli.options import Outputs
 
 Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH...", help="Video files, or folders to search.")
+    list[Path], typer.Argument(metavar="PATH", help="Video files, or folders to search.")
 ]
 Ray = Annotated[
     str | None,
