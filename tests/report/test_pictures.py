@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,11 +5,10 @@ from PIL import Image
 
 from filmgrammar.report import pictures
 from filmgrammar.report.pictures import barcode, film_pictures, thumbnails
-from filmgrammar.shots.table import make_table, whole_table
-from filmgrammar.video.decode import read_timeline
+from filmgrammar.shots.table import whole_table
 from filmgrammar.video.discover import Film
-from filmgrammar.video.probe import probe
 from made_films import encode
+from numbered_films import number, numbered, table_of
 
 EDGES = [0, 1, 12, 13, 15, 24, 25, 26, 60, 73, 74, 150, 199, 200]
 OPEN_GOP = {"x264-params": "scenecut=0:open-gop=1:bframes=3:b-adapt=0"}
@@ -32,24 +29,6 @@ KINDS = {
 }
 
 
-def numbered(count):
-    """Frames that show their own numbers, as eight black or white bars above a grey field."""
-    bits = np.unpackbits(np.arange(count, dtype=np.uint8)[:, None], axis=1) * 255
-    frames = np.full((count, 48, 128, 3), 128, np.uint8)
-    frames[:, :32] = bits.repeat(16, axis=1)[:, None, :, None]
-    return list(frames)
-
-
-def number(rgb):
-    return int(np.packbits(rgb[12, 8::16, 1] > 128)[0])
-
-
-def table_of(path, edges=EDGES, transitions=None):
-    info = probe(path)
-    times = read_timeline(info).times
-    return make_table(Film(path.stem, path), info, times, list(pairwise(edges)), transitions)
-
-
 def assert_inside(table):
     for shot, rgb in zip(table.itertuples(), thumbnails(table), strict=True):
         assert shot.start_frame <= number(rgb) < shot.end_frame
@@ -57,7 +36,7 @@ def assert_inside(table):
 
 @pytest.mark.parametrize("name", KINDS)
 def test_each_picture_is_from_its_own_shot(name, tmp_path, monkeypatch):
-    table = table_of(encode(tmp_path / name, numbered(200), **KINDS[name]))
+    table = table_of(encode(tmp_path / name, numbered(200), **KINDS[name]), EDGES)
     for spare in (pictures.SPARE_PIXELS, 0):
         monkeypatch.setattr(pictures, "SPARE_PIXELS", spare)
         for rows in (table, table[::-1], table[4::3], table[-1:], pd.concat([table[:3]] * 2)):
@@ -89,7 +68,7 @@ def test_a_clip_that_starts_black_is_shown_by_its_middle(tmp_path, monkeypatch):
 def test_a_clock_that_starts_anew(tmp_path):
     halves = [encode(tmp_path / f"{n}.ts", numbered(200)[n : n + 100]) for n in (0, 100)]
     (tmp_path / "a.ts").write_bytes(b"".join(half.read_bytes() for half in halves))
-    table = table_of(tmp_path / "a.ts")
+    table = table_of(tmp_path / "a.ts", EDGES)
     assert_inside(table)
     assert_inside(table[-3:])
 

@@ -41,9 +41,12 @@ function clock(time, decimals = 0) {
 
 const duration = (time) => (time < 60 ? seconds(time) : `${clock(time)} ${time < 3600 ? "min" : "h"}`);
 
+const fileName = (view, title) =>
+  `${[...view.name].slice(0, 50).join("")} ${title.toLowerCase()}`.match(/[\p{L}\p{M}\p{N}]+/gu).join("-");
+
 function download(name, type, content) {
   const href = URL.createObjectURL(new Blob([content], { type }));
-  el("a", { href, download: name.replace(/[^\p{L}\p{M}\p{N}.]+/gu, "-").replace(/^[-.]+/, "") }).click();
+  el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -60,26 +63,31 @@ function saveCsv(name, rows) {
 }
 
 function shotRows(shots) {
-  const origin = (label) => label && (label.byPerson ? "person" : "model");
+  const giver = (label) => label && (label.byPerson ? "person" : "model");
   return [
     ["film", "shot", "start_s", "end_s", "length_s", "transition", "kind",
       ...TASKS.flatMap((task) => [task, `${task}_confidence`, `${task}_by`])],
     ...shots.map((shot) => [
       shot.film.name, shot.number, shot.start, shot.end, shot.length, shot.transition, shot.kind,
-      ...TASKS.flatMap((task) => [shot[task]?.name, shot[task]?.confidence, origin(shot[task])]),
+      ...TASKS.flatMap((task) => [shot[task]?.name, shot[task]?.confidence, giver(shot[task])]),
     ]),
   ];
 }
 
-// Whose labels a view's are, as a sentence. It also goes under every saved chart that shows them.
-function credit(view, task) {
+// Whose labels a view's are, in sentences. They also go under every saved chart that shows them.
+function creditsOf(view, tasks) {
+  const found = tasks.map((task) => origins(view, task));
+  if (found[0] && found[0] === found[1]) return [`Scale and movement labels: ${found[0]}.`];
+  return present(tasks.map((task, at) => found[at] && `${task === "scale" ? "Scale" : "Movement"} labels: ${found[at]}.`));
+}
+
+function origins(view, task) {
   const { models, person, none } = view.origins[task];
   if (!models.length && !person) return "";
-  const parts = present([
+  return present([
     models.map(([model, count]) =>
       `${counted(count, "is a guess", "are guesses")} of ${model ? `the model ${model}` : "an unnamed model"}`),
     person > 0 && `${counted(person, "is", "are")} a person’s`,
     none > 0 && `${counted(none, "shot has", "shots have")} none`,
-  ]);
-  return `${task === "scale" ? "Scale" : "Movement"} labels: ${parts.join("; ")}.`;
+  ]).join("; ");
 }

@@ -31,40 +31,49 @@ function histogramChart({ histogram: bins, lengths }) {
   };
 }
 
+const RATE_COLUMNS = ["time_s", "shots_per_minute", "window_s"];
+const rateRows = (rate) => rate.points.map((point) => [...point, rate.window_s]);
+
+function curve(points, x, y) {
+  const d = points.map(([time, value], at) =>
+    value === null ? "" : `${points[at - 1]?.[1] == null ? "M" : "L"}${x(time).toFixed(1)} ${y(value).toFixed(1)}`);
+  return mark("path", { d: d.join(""), fill: "none", stroke: "#2f5878", "stroke-width": 1.8, "stroke-linejoin": "round" });
+}
+
 function rateChart({ rate }) {
   if (!rate) return null;
   const { points, overall } = rate, end = points.at(-1)[0];
   return {
     title: "Cutting rate",
     about: `In a moving window of ${rate.window_s} s, without black and titles. Dashed: the film’s ${brief(overall)} a minute.`,
-    rows: () => [["time_s", "shots_per_minute", "window_s"], ...points.map((point) => [...point, rate.window_s])],
+    rows: () => [RATE_COLUMNS, ...rateRows(rate)],
     draw(width) {
       const span = [48, width - 22], x = linear(0, end, ...span), floor = 196;
       const most = largest([overall, ...points.map(([, value]) => value)]);
       const [y, axis] = leftAxis(most, span, [22, floor], "Shots a minute");
-      const d = points.map(([time, value], at) =>
-        value === null ? "" : `${points[at - 1]?.[1] == null ? "M" : "L"}${x(time).toFixed(1)} ${y(value).toFixed(1)}`).join("");
       return sheet(width, floor + 40, axis,
         line(span[0], y(overall), span[1], y(overall), INK, DASHED),
-        mark("path", { d, fill: "none", stroke: "#2f5878", "stroke-width": 2, "stroke-linejoin": "round" }),
+        curve(points, x, y),
         timeAxis(x, floor, span, 0, end, "Time in the film"));
     },
   };
 }
 
+const IN_FULL = new Map([["ECU", "extreme close-up"], ["ELS", "extreme long shot"]]);
 const SHARE_COLUMNS = ["shots", "share_of_shots", "seconds", "share_of_time"];
 const shareCells = (share) => [share.shots, share.by_count, share.seconds, share.by_time];
 
 function sharesChart(view, task) {
   const shares = view.shares[task], { names, colours, in_order: inOrder } = classes[task];
   if (!shares.length) return null;
-  const panels = [["by_count", "Share of shots"], ["by_time", "Share of screen time"]]
+  const panels = [["by_count", "Share of shots (count)"], ["by_time", "Of screen time"]]
     .filter(([by]) => shares[0][by] !== null);
   const most = largest(shares.flatMap((share) => [share.by_count, share.by_time]));
-  const order = inOrder ? ", from near to far" : "; the order of the classes is not known";
+  const [near, far] = [names[0], names.at(-1)].map((name) => name + (IN_FULL.has(name) ? ` (${IN_FULL.get(name)})` : ""));
+  const order = inOrder ? `, from ${near} to ${far}` : ", in classes whose order is not known";
   return {
     title: TASK_NAMES[task],
-    about: `Of ${counted(view.pictures - view.origins[task].none, "labelled picture shot")}${task === "scale" ? order : ""}. Counts are in brackets.`,
+    about: `Of ${counted(view.pictures - view.origins[task].none, "labelled picture shot")}${task === "scale" ? order : ""}.`,
     tasks: [task],
     rows: () => [[task, ...SHARE_COLUMNS], ...shares.map((share, at) => [names[at], ...shareCells(share)])],
     draw(width) {
@@ -122,7 +131,7 @@ function transitionsChart({ transitions }) {
   const hasApart = transitions.some((way) => way.apart), PALE = "#c4c7cc";
   return {
     title: "Transitions",
-    about: "How shots begin, but for a film’s first. Shares are of the transitions between pictures.",
+    about: "How each shot after a film’s first begins. Shares are of transitions between pictures.",
     rows: () => [["transition", "between_pictures", "share", "to_or_from_black_or_titles"],
       ...transitions.map((way) => [way.name, way.count, way.share, way.apart])],
     draw(width) {

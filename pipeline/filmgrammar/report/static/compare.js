@@ -1,6 +1,6 @@
 // Films side by side. The table sorts them and turns the pages, and the charts follow it.
 
-const PAGE = 20, ROW = 28;
+const PAGE = 20, ROW = 28, QUARTERS = [0, 0.25, 0.5, 0.75, 1];
 const apartSum = (view, what) => view.apart.reduce((sum, kind) => sum + kind[what], 0);
 const COLUMNS = [
   ["film", "Film", (view) => view.name],
@@ -49,7 +49,7 @@ function comparison() {
   };
   const charts = present([
     table,
-    views[0].lengths && [stripsChart(compared, shown), boxChart(compared, shown)],
+    compared.some((view) => view.lengths) && [stripsChart(compared, shown), boxChart(compared, shown), ratesChart(compared, shown)],
     TASKS.filter((task) => views[0].shares[task].length).map((task) =>
       ["by_count", "by_time"].filter((by) => views[0].shares[task][0][by] !== null)
         .map((by) => stackChart(compared, shown, task, by))),
@@ -65,7 +65,7 @@ function stripsChart(compared, shown) {
   const tasks = TASKS.filter((task) => views[0].shares[task].length);
   return {
     title: "Timelines",
-    about: `Each film from its start to its last shot here: its colours, and below them ${tasks.join(" and ") || "its shots"}.`,
+    about: `Each film’s colours, and below them its ${tasks.join(" and ") || "shots"}.`,
     wide: true,
     tasks,
     rows: () => shotRows(compared.filter(isOne).flatMap(shotsOf)),
@@ -90,7 +90,8 @@ function stripsChart(compared, shown) {
         return [marks, name(view.name, (top + y) / 2)];
       });
       return sheet(width, y + 48, legends, strips,
-        bottomAxis(linear(0, 1, ...span), y + 8, span, [0, 0.25, 0.5, 0.75, 1], percent, "Share of the running time"));
+        bottomAxis(linear(0, 1, ...span), y + 8, span, QUARTERS, percent,
+          gapsNote(views[0]) ? "Share of the time up to the last chosen shot" : "Share of the running time"));
     },
   };
 }
@@ -101,8 +102,8 @@ function boxChart(compared, shown) {
   const most = largest(timed.map((lengths) => lengths.most)) * 1.2;
   return {
     title: "Shot lengths by film",
-    about: "The box spans the quartiles, and the whiskers all picture shots. The line is the median, and the ring the mean.",
-    wide: true,
+    about: "Box: quartiles. Line: median. Ring: mean. Whiskers: shortest and longest picture shot.",
+    wide: !compared.some((view) => view.rate),
     rows: () => figureRows(compared),
     draw(width) {
       const [left, name] = filmMargin(shown(), width), span = [left, width - 20], floor = 8 + ROW * shown().length;
@@ -121,6 +122,28 @@ function boxChart(compared, shown) {
           ]];
         }),
         bottomAxis(x, floor, span, values, whole, "Shot length (s), logarithmic"));
+    },
+  };
+}
+
+function ratesChart(compared, shown) {
+  const rated = compared.filter((view) => view.rate), HEIGHT = 40;
+  if (!rated.length) return null;
+  const most = largest(rated.flatMap((view) => view.rate.points.map(([, value]) => value)));
+  return {
+    title: "Cutting rate by film",
+    about: `Every row runs from 0 to ${Math.ceil(most)} shots a minute. Dashed: the whole film’s rate.`,
+    rows: () => [["film", ...RATE_COLUMNS], ...rated.flatMap((view) => rateRows(view.rate).map((row) => [view.name, ...row]))],
+    draw(width) {
+      const chosen = shown().filter((view) => view.rate), [left, name] = filmMargin(chosen, width), span = [left, width - 36];
+      const floor = HEIGHT * chosen.length + 2;
+      return sheet(width, floor + 40, chosen.map(({ name: film, rate }, at) => {
+        const y = linear(0, Math.ceil(most), HEIGHT * (at + 1) - 2, HEIGHT * at + 2);
+        return [name(film, y(most / 2)), box(left, HEIGHT * at + 2, span[1] - left, HEIGHT - 4, "#f2f4f6"),
+          line(left, y(rate.overall), span[1], y(rate.overall), QUIET, DASHED),
+          aside(span[1] + 4, y(rate.overall), brief(rate.overall)),
+          curve(rate.points, linear(0, rate.points.at(-1)[0], ...span), y)];
+      }), bottomAxis(linear(0, 1, ...span), floor, span, QUARTERS, percent, "Share of the running time"));
     },
   };
 }
@@ -146,7 +169,7 @@ function stackChart(compared, shown, task, by) {
             wide > 17 && text(from + wide / 2, y, Math.round(share * 100), "middle", { fill: inkOn(colours[at]), "font-size": 11 }),
           ];
         })];
-      }), bottomAxis(x, floor, span, [0, 0.25, 0.5, 0.75, 1], percent));
+      }), bottomAxis(x, floor, span, QUARTERS, percent));
     },
   };
 }

@@ -16,7 +16,7 @@ function headFigures(view) {
 }
 
 function notes(view) {
-  const credits = present(TASKS.map((task) => credit(view, task)));
+  const credits = creditsOf(view, TASKS);
   const unlabelled = shotsOf(view).length
     ? "No shot has a label." + (view.apart.length ? "" : " Black and titles have not been told apart, and count as shots.")
     : "The table holds no shots.";
@@ -41,8 +41,8 @@ const drawCharts = () => $("charts").querySelectorAll("figure").forEach((node) =
 function show(view) {
   const isCompared = view === views[0] && views.length > 1;
   const own = present([
-    timelineChart(view), histogramChart(view), rateChart(view),
-    TASKS.map((task) => sharesChart(view, task)), followsChart(view), transitionsChart(view),
+    timelineChart(view), histogramChart(view), rateChart(view) ?? transitionsChart(view),
+    TASKS.map((task) => sharesChart(view, task)), followsChart(view), view.rate && transitionsChart(view),
   ]);
   if (isCompared) for (const chart of own) chart.title += ", all films";
   $("name").textContent = view.name;

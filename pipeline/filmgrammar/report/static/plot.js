@@ -106,7 +106,7 @@ function wrapped(words, width) {
 function saveSvg(name, view, chart) {
   const width = chart.wide ? 1100 : 540, pad = 14;
   const drawn = chart.draw(width), height = drawn.viewBox.baseVal.height;
-  const notes = present([chart.about, (chart.tasks ?? []).map((task) => credit(view, task)), gapsNote(view)]);
+  const notes = present([chart.about, creditsOf(view, chart.tasks ?? []), gapsNote(view)]);
   const lines = notes.flatMap((note) => wrapped(note, width));
   const title = `${view.name}: ${chart.title.toLowerCase()}`;
   const size = { width: width + 2 * pad, height: height + 2 * pad + 36 + 15 * lines.length };
@@ -125,7 +125,7 @@ const gapsNote = (view) =>
 
 // A chart is { title, about, rows(), draw(width) }, and maybe wide, tasks, tools or table.
 function figure(view, chart) {
-  const name = `${[...view.name].slice(0, 60).join("")}-${chart.title.toLowerCase()}`;
+  const name = fileName(view, chart.title);
   const holder = el("div", { className: chart.table ? "scrolls" : "" });
   const saver = (kind, onclick) => el("button", { onclick, ariaLabel: `Save ${chart.title} as ${kind}` }, kind);
   const node = el("figure", { className: chart.wide ? "wide" : "" },

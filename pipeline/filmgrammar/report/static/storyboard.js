@@ -84,4 +84,4 @@ $("filters").oninput = filterShots;
 $("filters").onreset = () => setTimeout(filterShots); // the event comes before the form is cleared
 $("more").onclick = () => addCards(BATCH);
 $("all").onclick = () => addCards(Infinity);
-$("save-shots").onclick = () => saveCsv(`${board.view.name}-storyboard`, shotRows(board.matching));
+$("save-shots").onclick = () => saveCsv(fileName(board.view, "storyboard"), shotRows(board.matching));

@@ -1,7 +1,6 @@
 // One film along its time: the barcode, a row for each class, and each shot's length.
 
-const APART = new Map([["black", "#111111"], ["titles", "#8b919a"]]);
-const apartColour = (kind) => APART.get(kind) ?? "#8b919a";
+const apartColour = (kind) => (kind === "black" ? "#111111" : "#8b919a");
 
 // All of these shots as one path. The thinnest stay visible.
 function blocks(shots, x, floor, heightOf, fill) {
@@ -52,14 +51,14 @@ function timelineChart(view) {
   });
   const chart = {
     title: "Timeline",
-    about: `The film’s ${view.barcode ? "colours and " : ""}shots along its time${groups.length ? ", with a row for each class" : ""}.`,
+    about: `The film’s ${view.barcode ? "colours and " : ""}shots along its time${groups.length ? ", with a row for each class" : ""}. Lengths are on a logarithmic scale.`,
     wide: true,
     tasks: TASKS,
     tools: [place, el("button", { onclick: zoomBy(2) }, "Zoom in"), el("button", { onclick: zoomBy(1 / 2) }, "Zoom out")],
     rows: () => shotRows(film.shots),
     draw(width) {
       const from = Math.min(Math.max(0, centre - end / zoom / 2), end - end / zoom), to = from + end / zoom;
-      const [left, name] = margin(["length (s)", ...groups.flat().map(([words]) => words)], width / 4);
+      const [left, name] = margin(["length 100", ...groups.flat().map(([words]) => words)], width / 4);
       const span = [left, width - 20], along = linear(from, to, ...span);
       const x = (time) => along(Math.min(Math.max(time, from), to));
       const shots = film.shots.filter((shot) => shot.end > from && shot.start < to), marks = [];
@@ -77,8 +76,12 @@ function timelineChart(view) {
         }
         y += 10;
       }
-      const pictures = shots.filter((shot) => shot.kind === "picture"), floor = y + 76;
-      const [height, axis] = leftAxis(largest(pictures.map((shot) => shot.length)) || 1, span, [y + 2, floor], "length (s)");
+      const pictures = shots.filter((shot) => shot.kind === "picture"), floor = y + 80;
+      const longest = Math.max(10, largest(pictures.map((shot) => shot.length)));
+      const upward = linear(Math.log(0.3), Math.log(longest), floor, y + 2), height = (length) => upward(Math.log(length));
+      const axis = [1, 10, 100, 1000].filter((length) => length <= longest).map((length) =>
+        [line(left, height(length), span[1], height(length)), aside(left - 6, height(length), `${length} s`, "end")]);
+      axis.push(text(8, y + 40, "length", "middle", { transform: `rotate(-90 8 ${y + 40})` }));
       const drawn = sheet(width, floor + 40, marks, axis,
         blocks(pictures, x, floor, (shot) => Math.max(0.6, floor - height(shot.length)), BAR),
         timeAxis(x, floor, span, from, to, "Time in the film"));
