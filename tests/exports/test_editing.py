@@ -222,3 +222,14 @@ def test_a_name_never_breaks_the_format(tmp_path, suffix):
     clips = clips_in(written(table, tmp_path / f"t{suffix}"), 25)
     assert [frames_of(clip) for clip in clips] == [(0, 20), (20, 50), (50, 125)]
     assert clips[0].name.startswith('=a<b>&"c" 映 002')
+
+
+def test_a_start_timecode_that_cannot_be_is_told(tmp_path, capsys):
+    path = written(cut(rate=24, timecode="01:00:00;00"), tmp_path / "t.edl")
+    assert events_in(path)[0].source_in == "00:00:00:00"
+    assert "there is no drop-frame timecode at 24" in capsys.readouterr().err
+
+
+def test_a_table_from_windows_keeps_its_paths(tmp_path):
+    (clip,) = clips_in(written(cut()[:1].assign(source=r"D:\reel 1\a.mov"), tmp_path / "t.xml"))
+    assert clip.media_reference.target_url == "file://localhost/D:/reel%201/a.mov"

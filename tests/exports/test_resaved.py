@@ -12,7 +12,7 @@ from filmgrammar.exports.tables import csv_text
 from filmgrammar.shots.saved import read_table
 from made_tables import NTSC, cut, guessed, together
 
-TABLE = guessed(together(cut("=é", (0, 20, 40_000), NTSC, "01:00:00;00"), cut("NA")))
+TABLE = guessed(together(cut("=é", (0, 20, 40_000), NTSC, "01:00:00;00"), cut("# NA")))
 ROWS = list(csv.reader(io.StringIO(csv_text(TABLE))))
 
 
@@ -72,3 +72,9 @@ def test_a_damaged_cell_is_named(tmp_path, column, cell, cause):
     rows[2][ROWS[0].index(column)] = cell
     with pytest.raises(InputError, match=f"t.csv, {cause}"):
         read_table(saved(tmp_path / "t.csv", rows))
+
+
+def test_a_row_of_totals_is_no_shot(tmp_path):
+    totals = ["Total", "9", "90", "40195", "3.5", "1342.5", *[""] * (len(ROWS[0]) - 6)]
+    with pytest.raises(InputError, match='a row of "Total" has no rate'):
+        read_table(saved(tmp_path / "t.csv", [*ROWS, totals]))

@@ -37,6 +37,13 @@ def test_names_come_back_unchanged(tmp_path_factory, suffix, name):
     assert read_exported(path)["film"].tolist() == [name] * 3
 
 
+@pytest.mark.parametrize("suffix", [*NAMED, ".csv", ".json", ".parquet"])
+def test_an_awkward_name_finds_its_film_among_others(tmp_path, suffix):
+    name = "=a <b> & \"c\"\t'д' 映画"
+    write_table(guessed(cut(name)), path := tmp_path / f"t{suffix}")
+    assert given_boundaries(path, {name: clock(), "a": clock()}, alone=False) == {name: WHOLE}
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize(("rate", "start"), [(2 * NTSC, "23:59:59;30"), (24, None)])
 def test_the_same_shots_come_back(tmp_path, suffix, rate, start):

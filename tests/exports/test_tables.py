@@ -33,6 +33,7 @@ def guessed(name="film"):
 @given(name=st.text("=+-@'\"\t\r\n,; é映<&0a", min_size=1, max_size=5))
 @example(name="007")
 @example(name="NA")
+@example(name=" a;\r")
 @example(name="'=1")
 def test_table_comes_back_unchanged(tmp_path_factory, suffix, name):
     path = tmp_path_factory.mktemp("out") / f"t{suffix}"

@@ -111,3 +111,18 @@ def test_score_says_that_corrections_are_among_its_figures():
     ran = command("score", "t.csv", "labels")
     assert json.loads(ran.out)["scale"]["accuracy"] == 0.5
     assert "include 1 corrected" in ran.said
+
+
+def test_other_words_are_read_in_any_case_or_refused():
+    retype(",left,", ", Right,")
+    assert captions()[1] == "LS 60%, pan right 80%"
+    retype("fade,picture", "fade,credits")
+    with pytest.raises(InputError, match='shot 3 of film: unknown kind "credits"'):
+        captions()
+
+
+def test_the_report_shows_corrections_and_may_be_empty():
+    label("0.8,2,,boom,")
+    for movement, shots in (("boom", 1), ("tilt", 0)):
+        said = command("find", "t.csv", "--movement", movement, "-o", "r.html").said
+        assert f"r.html: {shots} shot(s)" in said and "</html>" in Path("r.html").read_text("utf-8")

@@ -75,13 +75,15 @@ class Source:
         return frames_to_timecode(self.origin + frame, self.rate, drop=self.drop)
 
     def _first_frame(self, timecode: str | None) -> tuple[int, bool]:
+        """Drop-frame counting is the film's own choice, which its timecode shows by a semicolon."""
         try:
             return timecode_to_frames(timecode or "00:00:00:00", self.rate), is_drop_frame(timecode)
         except ValueError as cause:
-            raise CannotHoldError(
-                f"the start timecode of {self.film} is wrong: {cause}. Give the right one with "
-                "`filmgrammar export TABLE --start-timecode`."
-            ) from cause
+            say(
+                f"warning: {self.film} is counted from 00:00:00:00, since {cause}. "
+                "`filmgrammar export --start-timecode` sets another start."
+            )
+            return 0, False
 
 
 def source_path(source: str) -> PurePath:

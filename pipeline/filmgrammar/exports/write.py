@@ -82,7 +82,7 @@ def deliver(table: pd.DataFrame, outputs: Sequence[Path], *, is_fresh: bool = Tr
     if not outputs and len(table):
         print(screen_text(table), flush=True)
     faults = {}
-    for path in dict.fromkeys(outputs):
+    for path in sorted(dict.fromkeys(outputs), key=lambda p: p.suffix.lower() not in WHOLE_TABLE):
         try:
             # An analysis lasts long enough for someone to correct the file that it replaces.
             (write_table if is_fresh else _write)(table, path)

@@ -1,14 +1,18 @@
 """Bringing a person's labels into a shot table, from its own cells or from label files."""
 
+from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from filmgrammar.classes import TASKS
 from filmgrammar.errors import InputError
 from filmgrammar.progress import say
-from filmgrammar.search.words import Classes, labels_params
+from filmgrammar.search.words import CHOICES, Classes, labels_params, read_choice
+from filmgrammar.sheet import is_blank
 from filmgrammar.shots.saved import check_has, place_of
 from filmgrammar.shots.table import by_a_person
 
@@ -29,15 +33,25 @@ def with_typed_labels(table: pd.DataFrame) -> pd.DataFrame:
     table = table.copy(deep=False)
     for task in TASKS:
         guess = table[f"{task}_guess"] = table[f"{task}_guess"].str.strip()
-        classes, spelt = Classes(task, guess.dropna().unique()), {}
-        for word in table[task].dropna().unique():
-            try:
-                spelt[word] = classes.read(word)
-            except ValueError as cause:
-                raise InputError(f"{place_of(table, table[task] == word)}: {cause}.") from cause
-        if any(word != name for word, name in spelt.items()):
-            table[task] = table[task].map(spelt).astype("str")
+        _respell(table, task, Classes(task, guess.dropna().unique()).read)
+    for column in CHOICES:
+        _respell(table, column, partial(_choice, column))
     return _made_consistent(table)
+
+
+def _choice(column: str, text: str) -> str | None:
+    return None if is_blank(text.strip()) else read_choice(column, text)
+
+
+def _respell(table: pd.DataFrame, column: str, read: Callable[[str], str | None]) -> None:
+    spelt = {}
+    for word in table[column].dropna().unique():
+        try:
+            spelt[word] = read(word)
+        except ValueError as cause:
+            raise InputError(f"{place_of(table, table[column] == word)}: {cause}.") from cause
+    if any(word != name for word, name in spelt.items()):
+        table[column] = table[column].map(spelt).astype("str")
 
 
 def with_label_files(table: pd.DataFrame, path: Path) -> pd.DataFrame:
@@ -78,8 +92,6 @@ def with_label_files(table: pd.DataFrame, path: Path) -> pd.DataFrame:
 
 def labels_for(table: pd.DataFrame, path: Path) -> pd.DataFrame:
     """The labels of the table's films, of which it may hold only some shots."""
-    from fractions import Fraction
-
     from filmgrammar.labels.clock import Clock
     from filmgrammar.labels.reader import read_labels
     from filmgrammar.video.limits import MAX_DURATION_S
@@ -88,7 +100,7 @@ def labels_for(table: pd.DataFrame, path: Path) -> pd.DataFrame:
     rows = table.groupby("film", sort=False)
     films = rows.agg({"rate": "first", "start_timecode": "first", "end_s": "max"}).astype(object)
 
-    def measure(film: str) -> tuple:
+    def measure(film: str) -> tuple[np.ndarray, np.ndarray]:
         return Clock.of_shots(rows.get_group(film)).measure()
 
     def read(least_s: float) -> pd.DataFrame:

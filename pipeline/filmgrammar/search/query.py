@@ -12,13 +12,8 @@ from filmgrammar.classes import TASKS, Task
 from filmgrammar.errors import InputError
 from filmgrammar.labels.names import FilmNames, folded
 from filmgrammar.progress import say
-from filmgrammar.search.words import Classes
+from filmgrammar.search.words import CHOICES, Classes, read_choice
 
-CHOICES = {
-    "direction": ("left", "right", "up", "down", "in", "out"),
-    "kind": ("picture", "black", "titles"),
-    "transition": ("cut", "dissolve", "fade"),
-}
 ROUNDING_S = 2e-6  # times are kept to the microsecond
 
 
@@ -77,15 +72,11 @@ class Query:
 
 
 def _read(table: pd.DataFrame, column: str, word: str) -> str:
-    if column in CHOICES:
-        if word.casefold() not in CHOICES[column]:
-            choices = ", ".join(CHOICES[column])
-            raise InputError(f'--{column}: unknown {column} "{word}". Use one of {choices}.')
-        return word.casefold()
     task: Task = "scale" if column == "scale" else "movement"
-    classes = Classes(task, table[task].dropna().unique())
     try:
-        name = classes.read(word, may_be_none=False)
+        if column in CHOICES:
+            return read_choice(column, word)
+        name = Classes(task, table[task].dropna().unique()).read(word, may_be_none=False)
     except ValueError as cause:
         raise InputError(f"--{column}: {cause}.") from cause
     # "pan left" reads as a pan, and would find the pans to the right as well.

@@ -7,11 +7,23 @@ from typing import TYPE_CHECKING
 
 from filmgrammar.classes import CLASSES, Task
 from filmgrammar.labels.files import label_files, round_folders
+from filmgrammar.sheet import plain
 
 if TYPE_CHECKING:
     from filmgrammar.params.labels import LabelsParams
 
 PARAMS = Path("params.yaml")
+CHOICES = {
+    "direction": ("left", "right", "up", "down", "in", "out"),
+    "kind": ("picture", "black", "titles"),
+    "transition": ("cut", "dissolve", "fade"),
+}
+
+
+def read_choice(column: str, text: str) -> str:
+    if plain(text) not in CHOICES[column]:
+        raise ValueError(f'unknown {column} "{text}". Use one of {", ".join(CHOICES[column])}')
+    return plain(text)
 
 
 def labels_params() -> "LabelsParams":

@@ -29,8 +29,11 @@ def read_cells(path: Path, required: Sequence[str]) -> dict[str, list[Any]]:
             name = title.strip()
             sheet.columns[name if name and name not in sheet.columns else f"column {at + 1}"] = at
     columns: dict[str, list[Any]] = {name: [] for name in sheet.columns}
-    problems = Problems()
-    for row in sheet.records():
+    problems, records = Problems(), set(sheet.records())
+    for row in sheet.rows[sheet.header_at + 1 :]:
+        # A row that looks like a comment is a shot, if the film's name begins with "# ".
+        if row not in records and not sheet.cell(row, "shot").isdecimal():
+            continue
         try:
             sheet.check_width(row)
             for name, values in columns.items():

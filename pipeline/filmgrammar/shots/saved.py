@@ -26,7 +26,6 @@ _TEXT = pa.large_string()
 _ARROW = {"str": _TEXT, "int64": pa.int64(), "float64": pa.float64(), "boolean": pa.bool_()}
 _TYPES = {name: _ARROW[dtype.lower()] for name, dtype in DTYPES.items()}
 _PLAIN_NAMES = {"", *map(plain, DTYPES)}
-_WORDS = ("transition", "kind", "direction")
 _ADVICE = "Give a .csv, .json or .parquet file from `filmgrammar shots` or `analyze`."
 
 
@@ -55,6 +54,9 @@ def read_columns(path: Path) -> pa.Table:
             raise NotATableError(path, f"it has no column {missing[0]}")
         if empty := [name for name in REQUIRED if table[name].null_count]:
             raise ValueError(f"a row has no {empty[0]}")
+        if "rate" in table.column_names and 0 < table["rate"].null_count < len(table):
+            film = table["film"].filter(table["rate"].is_null())[0]
+            raise InputError(f'{path}: a row of "{film}" has no rate. If it is no shot, remove it.')
         schema = pa.schema((f.name, _TYPES.get(f.name, f.type)) for f in table.schema)
         return table if table.schema == schema else table.cast(schema)
     except (ValueError, TypeError, OverflowError, RecursionError, pa.ArrowException) as error:
@@ -71,8 +73,6 @@ def joined(files: dict[Path, pa.Table]) -> pd.DataFrame:
     table = typed(table.assign(format_version=version.fillna(FORMAT_VERSION)))
     if (newer := table["format_version"] > FORMAT_VERSION).any():
         raise InputError(f"{newer.idxmax()}: written by a newer filmgrammar. Upgrade to open it.")
-    for name in _WORDS:
-        table[name] = table[name].str.strip().str.lower()
     _check_ranges(table)
     exact = {text: _exact_rate(table, text) for text in table["rate"].dropna().unique()}
     if changed := {text: rate for text, rate in exact.items() if text != rate}:
@@ -95,9 +95,11 @@ def place_of(table: pd.DataFrame, wrong: pd.Series) -> str:
 def _check_ranges(table: pd.DataFrame) -> None:
     for unit in ("frame", "s"):
         start, end = table[f"start_{unit}"], table[f"end_{unit}"]
-        if (wrong := ~((start >= 0) & (start <= end) & np.isfinite(end))).any():
+        in_order = start < end if unit == "frame" else start <= end
+        if (wrong := ~((start >= 0) & in_order & np.isfinite(end))).any():
             raise InputError(
-                f"{place_of(table, wrong)}: start_{unit} must lie from 0 to end_{unit}. Mend it."
+                f"{place_of(table, wrong)}: start_{unit} must lie from 0 to before end_{unit}. "
+                "Mend it."
             )
 
 
