@@ -49,6 +49,7 @@ def clips_of(film, edges=EDGES):
         ("a.mkv", {"options": B_FRAMES, "rate": NTSC}, True),
         ("a.mp4", {"options": B_FRAMES, "stamps_ms": UNEVEN_MS}, True),
         ("a.mp4", {"stamps_ms": [8000 + 40 * n for n in range(90)]}, True),
+        ("a.mxf", {"codec": "mpeg2video", "max_b_frames": 2, "gop_size": 12}, True),
         ("a.ts", {"options": B_FRAMES}, False),
         ("a.avi", {"codec": "mpeg4", "max_b_frames": 2}, False),
     ],

@@ -57,6 +57,21 @@ def test_what_review_saved_is_taken_in_unasked():
     assert captions("--no-labels")[1] == "LS 60%, pan left 80%"
 
 
+def test_labels_find_a_film_that_was_analysed_apart_from_its_folder():
+    write_table(guessed(cut(path=Path("/films/day1/film.mp4"))), Path("t.csv"))
+    Path("labels").mkdir()
+    label("0,0.8,ECU,,", "labels/day1")
+    label("0,0.8,ELS,,", "labels/day2")
+    assert captions()[0] == "ECU, push in 80%"
+
+
+def test_two_films_of_one_name_take_no_labels():
+    write_table(guessed(cut(path=Path("/other/film.mp4"))), Path("u.csv"))
+    label("0,0.8,ECU,,")
+    ran = command("find", "t.csv", "u.csv", "--scale", "ECU")
+    assert not ran.out and "several films are named film" in ran.said
+
+
 def test_a_studys_own_folder_and_classes():
     Path("params.yaml").write_text(
         "data:\n  films: f\n  labels: mine\nlabels:\n  scale: [FS, XS]\n"

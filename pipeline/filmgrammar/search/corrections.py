@@ -1,19 +1,17 @@
 """Bringing a person's labels into a shot table, from its own cells or from label files."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from filmgrammar.classes import TASKS
 from filmgrammar.errors import InputError
 from filmgrammar.progress import say
-from filmgrammar.search.words import CHOICES, Classes, labels_params, read_choice
+from filmgrammar.search.words import CHOICES, Classes, read_choice
 from filmgrammar.sheet import is_blank
-from filmgrammar.shots.saved import check_has, place_of
+from filmgrammar.shots.saved import place_of
 from filmgrammar.shots.table import by_a_person
 
 # The directions that go with a movement. Where there is only one, the movement implies it.
@@ -57,6 +55,7 @@ def _respell(table: pd.DataFrame, column: str, read: Callable[[str], str | None]
 def with_label_files(table: pd.DataFrame, path: Path) -> pd.DataFrame:
     """Each shot takes the label that covers it, unless its own cell was corrected."""
     from filmgrammar.labels.match import match_labels
+    from filmgrammar.search.labelled import labels_for
 
     labels = labels_for(table, path)
     shots = table[table["film"].isin(labels["film"].unique())]
@@ -88,33 +87,6 @@ def with_label_files(table: pd.DataFrame, path: Path) -> pd.DataFrame:
             "mended boundaries in `review`, run `analyze` again, which follows them."
         )
     return _made_consistent(table)
-
-
-def labels_for(table: pd.DataFrame, path: Path) -> pd.DataFrame:
-    """The labels of the table's films, of which it may hold only some shots."""
-    from filmgrammar.labels.clock import Clock
-    from filmgrammar.labels.reader import read_labels
-    from filmgrammar.video.limits import MAX_DURATION_S
-
-    check_has(table, "rate", "labels")
-    rows = table.groupby("film", sort=False)
-    films = rows.agg({"rate": "first", "start_timecode": "first", "end_s": "max"}).astype(object)
-
-    def measure(film: str) -> tuple[np.ndarray, np.ndarray]:
-        return Clock.of_shots(rows.get_group(film)).measure()
-
-    def read(least_s: float) -> pd.DataFrame:
-        clocks = {
-            film: Clock(Fraction(rate), start, max(end_s, least_s), partial(measure, film))
-            for film, rate, start, end_s in films.where(films.notna(), None).itertuples()
-        }
-        return read_labels(path, params, clocks, pass_over_others=True)
-
-    params = labels_params()
-    try:
-        return read(0)
-    except InputError:  # the films may go on after the table's last shots
-        return read(MAX_DURATION_S)
 
 
 def _made_consistent(table: pd.DataFrame) -> pd.DataFrame:

@@ -46,7 +46,7 @@ class Excerpts:
         """Raises SeekError, at the latest after the last frame, unless they are all there."""
         if not self.is_indexed:
             raise SeekError
-        count, last_s = 0, -1.0
+        count, last_s, is_whole = 0, -1.0, True
         with open_video(self.info.path) as (container, stream):
             stream.codec_context.thread_type = "AUTO"
             stream.codec_context.thread_count = allowed_cores()
@@ -54,14 +54,16 @@ class Excerpts:
                 if shot.start_s > LEAD_S:
                     at_s = self.origin_s + shot.start_s - LEAD_S
                     container.seek(int(at_s / float(stream.time_base)), stream=stream)
+                    is_whole = False  # until a key frame has come
                 for frame in container.decode(stream):
                     if frame.time is None or frame.is_corrupt:
                         raise SeekError
-                    time_s = frame.time - self.origin_s
+                    time_s, is_whole = frame.time - self.origin_s, is_whole or frame.key_frame
                     if time_s >= shot.end_s - SAME_S:
                         break
                     if count or time_s >= shot.start_s - SAME_S:
-                        if time_s <= last_s or (not count and time_s > shot.start_s + SAME_S):
+                        is_late = not count and time_s > shot.start_s + SAME_S
+                        if is_late or time_s <= last_s or not is_whole:
                             raise SeekError
                         count, last_s = count + 1, time_s
                         yield Timed(time_s, frame)
