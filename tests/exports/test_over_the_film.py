@@ -54,7 +54,7 @@ def test_elan_has_a_tier_for_each_task(tmp_path, table):
     assert [shot[:2] for shot in tier("shot")] == SPANS_MS
     assert tier("scale") == [(0, 667, "CU"), (667, 1668, "ELS")]
     assert tier("movement") == [(0, 667, "push"), (667, 1668, "pan")]
-    assert document.get_linked_files()[0]["MEDIA_URL"].startswith("file:///films/%3Cb%3E")
+    assert document.get_linked_files()[0]["MEDIA_URL"] == f"file://{table.source[0]}"
     before = path.read_bytes()
     write_table(table, path)
     assert path.read_bytes() == before

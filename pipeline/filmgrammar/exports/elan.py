@@ -5,7 +5,7 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import unquote
 
 import pandas as pd
 
@@ -81,8 +81,10 @@ def _about(shot: Shot, folder: Path) -> str:
     if shot.source is None:
         return name
     film = source_path(shot.source)
-    media = {"MEDIA_URL": file_url(film)}
+    media = {"MEDIA_URL": one_line(unquote(file_url(film)))}  # ELAN decodes no %20
     media["MIME_TYPE"] = MIME_TYPES.get(film.suffix.lower(), "video/*")
     with suppress(ValueError):  # on another drive
-        media["RELATIVE_MEDIA_URL"] = f"./{quote(Path(os.path.relpath(film, folder)).as_posix())}"
+        media["RELATIVE_MEDIA_URL"] = one_line(
+            f"./{Path(os.path.relpath(film, folder)).as_posix()}"
+        )
     return element("MEDIA_DESCRIPTOR", **media) + name

@@ -1,6 +1,6 @@
 """A table's shots laid end to end, which is what the formats of editing programs hold."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -58,7 +58,7 @@ class Sequence:
             source: sum(shot.end_s - shot.start_s for shot in films[key]) * (not source.is_still)
             for key, source in sources.items()
         }
-        rates: dict[Fraction, float] = Counter()
+        rates: dict[Fraction, float] = defaultdict(float)
         for source, seconds in screen_s.items():
             rates[source.rate] += seconds
         self.rate = max(rates, key=lambda rate: rates[rate], default=PLAIN_RATE)
