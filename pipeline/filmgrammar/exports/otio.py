@@ -1,4 +1,4 @@
-"""OpenTimelineIO: a clip for each shot, in its film's own rate, with its row as metadata."""
+"""OpenTimelineIO: a clip for each shot, in its film's own rate, with its labels as metadata."""
 
 from fractions import Fraction
 from pathlib import Path
@@ -7,10 +7,15 @@ import opentimelineio as otio
 import pandas as pd
 from opentimelineio.opentime import RationalTime, TimeRange
 
-from filmgrammar.exports.sequence import Event, Sequence
+from filmgrammar.exports.sequence import Sequence
 from filmgrammar.exports.source import Source, file_url
 from filmgrammar.exports.wording import clip_name, label, one_line
 from filmgrammar.shots.exported import MARK
+
+METADATA = (
+    *("film", "shot", "transition", "kind", "scale", "scale_confidence"),
+    *("movement", "movement_confidence", "direction", "speed"),
+)
 
 
 def write_otio(table: pd.DataFrame, path: Path) -> None:
@@ -20,13 +25,18 @@ def write_otio(table: pd.DataFrame, path: Path) -> None:
     pictures = otio.schema.Track("V1", kind=otio.schema.TrackKind.Video)
     sound = otio.schema.Track("A1", kind=otio.schema.TrackKind.Audio)
     has_sound = any(source.channels for source in sequence.sources)
+    media = {source: _media(source) for source in sequence.sources}
     for event in sequence.events:
-        clip = _clip(event)
-        if has_sound:
-            gap = otio.schema.Gap(duration=clip.duration())
-            sound.append(_clip(event) if event.source.channels else gap)
-        clip.metadata[MARK.lower()] = event.shot._asdict()
-        if words := label(event.shot):
+        source, shot = event.source, event.shot
+        start_s, end_s = (Fraction(0), 1 / source.rate) if source.is_still else source.seconds(shot)
+        parts = clip_name(shot), media[source], _range(source, start_s, end_s)
+        if source.channels:
+            sound.append(otio.schema.Clip(*parts))
+        elif has_sound:
+            sound.append(otio.schema.Gap(duration=parts[-1].duration))
+        said = {name: value for name in METADATA if (value := getattr(shot, name)) is not None}
+        clip = otio.schema.Clip(*parts, metadata={MARK.lower(): said})
+        if words := label(shot):
             marked = TimeRange(clip.source_range.start_time)
             clip.markers.append(otio.schema.Marker(words, marked, otio.schema.MarkerColor.GREEN))
         pictures.append(clip)
@@ -34,15 +44,11 @@ def write_otio(table: pd.DataFrame, path: Path) -> None:
     path.write_bytes(f"{timeline.to_json_string(indent=1)}\n".encode())
 
 
-def _clip(event: Event) -> otio.schema.Clip:
-    source = event.source
-    start_s, end_s = source.seconds(event.shot)
-    if source.is_still:
-        end_s = 1 / source.rate
-    whole = _range(source, Fraction(0), max(source.end_s, end_s))
+def _media(source: Source) -> otio.schema.ExternalReference:
+    whole = _range(source, Fraction(0), 1 / source.rate if source.is_still else source.end_s)
     media = otio.schema.ExternalReference(file_url(source.path), whole)
     media.name = one_line(source.path.name)
-    return otio.schema.Clip(clip_name(event.shot), media, _range(source, start_s, end_s))
+    return media
 
 
 def _range(source: Source, start_s: Fraction, end_s: Fraction) -> TimeRange:

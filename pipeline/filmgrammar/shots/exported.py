@@ -89,7 +89,7 @@ def _otio(text: str) -> Iterator[Listed]:
                     said["film"],
                     start_s,
                     start_s + used.duration.to_seconds(),
-                    said["transition"],
+                    said.get("transition"),
                 )
 
 
