@@ -62,7 +62,7 @@ def test_two_films_are_too_few():
         dealt(2, 0)
 
 
-def manifest_of(contents, seed=0, **listed):
+def manifest_of(contents, seed=0, folds=None, **listed):
     """Five shots a film: a black one, a short one, two labelled ones and one without a label."""
     edges = np.array([0, 24, 26, 50, 98, 150])
     shots = pd.DataFrame(
@@ -84,7 +84,17 @@ def manifest_of(contents, seed=0, **listed):
 
     films = pd.DataFrame({"film": list(contents), "split": None, "source": None, "genre": None})
     films = films.assign(**listed).astype("str")
-    return build_manifest(shots, labels, films, records, ManifestParams(seed=seed))
+    return build_manifest(shots, labels, films, records, ManifestParams(seed=seed, folds=folds))
+
+
+def test_folds_keep_copies_together_and_test_all_but_the_films_listed_under_train():
+    contents = {"a": 1, "b": 2, "c": 3, "d": 4, "copy of a": 1}
+    manifest = manifest_of(contents, folds=3, split=[None, "val", "test", "train", None])
+    films = manifest.groupby("film")[["split", "fold"]].first()
+    assert sorted(films.fold[["a", "b", "c"]]) == [1, 2, 3]
+    assert films.fold["copy of a"] == films.fold["a"]
+    assert films.index[films.split != "test"].tolist() == ["d"]
+    assert pd.isna(films.fold["d"])
 
 
 def test_shots_that_are_left_out_keep_their_row_with_the_reason():

@@ -42,6 +42,12 @@ evaluate(params, manifest)
 """
 
 
+@pytest.fixture(autouse=True)
+def on_the_cpu(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+
+
 def run(manifest, root, /, **sections):
     params = small_params(**sections)
     train_task(params, manifest, params.train.tasks[0], Path(root))

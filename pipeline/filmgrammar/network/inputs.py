@@ -83,9 +83,7 @@ def fitted(record: Record, blueprint: Blueprint, name: str, picks: Any) -> np.nd
     if name == "frame":
         return _frames(record, record["candidates"].ravel()[picks], size)
     if name == "segmentation":
-        colours = np.pad(VOC_PALETTE, ((0, 0), (0, 1))).take(record[name], axis=0)
-        colours[..., 3] = record["person"]
-        return _centred(colours, colours.shape[1:3], size)
+        return _segments(record, size)
     maps = record[name]
     return _centred(maps.reshape(*maps.shape[:3], -1), maps.shape[1:3], size)
 
@@ -100,6 +98,16 @@ def _frames(record: Record, slots: np.ndarray, size: Size) -> np.ndarray:
     return _centred(
         np.stack([cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB) for bgr in decoded]), shape, size
     )
+
+
+def _segments(record: Record, size: Size) -> np.ndarray:
+    """The classes in VOC's colours, and the chance of a person. Large maps are thinned first."""
+    classes = record["segmentation"]
+    step = max(1, int(np.divide(classes.shape[1:], size).max() / 1.5))
+    thinned = np.s_[:, step // 2 :: step, step // 2 :: step]
+    colours = np.pad(VOC_PALETTE, ((0, 0), (0, 1))).take(classes[thinned], axis=0)
+    colours[..., 3] = record["person"][thinned]
+    return _centred(colours, classes.shape[1:], size)
 
 
 def _centred(maps: np.ndarray, shape: Size, size: Size) -> np.ndarray:

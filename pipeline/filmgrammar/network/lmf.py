@@ -38,4 +38,6 @@ class LMF(nn.Module):
     def forward(self, inputs: Mapping[str, Tensor]) -> Tensor:
         joined = torch.cat([layer(inputs[name]) for name, layer in self.projections.items()], dim=1)
         # The channels are a multiple of the width, so adaptive pooling is a mean over neighbours.
-        return self.excitation(joined.unflatten(1, (self.width, -1)).mean(dim=2))
+        # Taking it in the last place keeps a channels-last clip so.
+        pooled = joined.movedim(1, -1).unflatten(-1, (self.width, -1)).mean(dim=-1)
+        return self.excitation(pooled.movedim(-1, 1))

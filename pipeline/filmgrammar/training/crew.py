@@ -19,28 +19,30 @@ T = TypeVar("T")
 
 
 def check_devices(params: TrainParams) -> None:
-    if 0 < (gpus := torch.cuda.device_count()) < params.devices:
+    if best_device().type == "cuda" and (gpus := torch.cuda.device_count()) < params.devices:
         raise InputError(f"train.devices is {params.devices}, but this machine has {gpus} GPU(s).")
 
 
 def launched(params: TrainParams) -> "Fabric":
     """With several devices, this runs the calling script again for each of the others."""
     check_devices(params)
-    precision = params.precision
-    if precision == "auto" and best_device().type == "cuda":
+    precision, kind = params.precision, best_device().type
+    if precision == "auto" and kind != "cuda":
+        precision = "32-true"
+    elif precision == "auto":
         has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
         precision = "bf16-mixed" if has_bf16 else "16-mixed"
-    return _fabric(params.devices, params.nodes, "32-true" if precision == "auto" else precision)
+    return _fabric(kind, params.devices, params.nodes, precision)
 
 
 @cache
-def _fabric(devices: int, nodes: int, precision: str) -> "Fabric":
+def _fabric(kind: str, devices: int, nodes: int, precision: str) -> "Fabric":
     from lightning.fabric import Fabric  # takes seconds, which one process's evaluation saves
 
     for name in ("lightning.pytorch", "lightning.fabric"):
         logging.getLogger(name).setLevel(logging.ERROR)
     fabric = Fabric(
-        accelerator="cuda" if best_device().type == "cuda" else "cpu",
+        accelerator=kind,
         devices=devices,
         num_nodes=nodes,
         strategy="ddp" if devices * nodes > 1 else "auto",
