@@ -47,7 +47,7 @@ def texture(count: int, long_side: int, channels: int, grain: int) -> np.ndarray
 
 
 def made_up_shot(params: Params) -> dict[str, Entries]:
-    """By stage, with the arrays that a real shot has, and JPEGs no smaller than a film's."""
+    """By stage, with the arrays that a real shot has, and JPEGs as large as a film's."""
     drawn = SEGMENTS * params.frames.candidates
     person = texture(params.segmentation.frames, params.segmentation.long_side, 1, 40)
     flow = texture(params.flow.frames, params.flow.stored_side, 2, 8) / 255 - 0.5

@@ -2,11 +2,14 @@
 
 import json
 import re
+import shlex
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from PIL import Image
+from safetensors.numpy import load_file
 
 import filmgrammar
 
@@ -125,3 +128,45 @@ def test_a_bad_param_stops_the_run_with_a_message(study):
     output = study.run("dvc", "exp", "run", "-S", "train.epochs=0", check=False)
     assert "error: params.yaml: train.epochs is 0" in output
     assert "Traceback" not in output
+
+
+def test_the_guide_adds_a_backbone_and_a_modality_and_nothing_unread_is_computed(
+    study, monkeypatch
+):
+    guide = (Path(__file__).parents[2] / "docs/extending.md").read_text()
+    files = re.findall(r"Write `(\S+)`:\s+```python\n(.*?)```", guide, re.DOTALL)
+    lines = re.findall(r"(?m)^dvc exp run (.*)", guide)
+    assert len(files) == len(lines) == 2
+    for name, code in files:
+        (study.root / name).write_text(code)
+    alone = "-S train.tasks=[scale] -S model.scale.branches=[]"
+    output = study.run("dvc", "exp", "run", *shlex.split(" ".join([*lines, alone])))
+    assert "added/edges: worked on 3 of 3" in output
+    assert [file.parent.name for file in study.root.glob("data/*/sample-01.npz")] == ["frames"]
+    weights = load_file(study.root / "models/scale.safetensors")
+    assert weights["parts.trunk.lmf.projections.edges.0.weight"].shape[1] == 1
+    assert weights["parts.trunk.wsfe.blocks.0.0.weight"].shape == (8, 1, 3, 3, 3)
+
+    monkeypatch.setenv("PYTHONPATH", str(study.root / "pipeline"))
+    film = pd.read_csv(study.root / "reports/test/scale.csv").film[0]
+    path = f"data/sample/films/{film}.mp4"
+    study.run("filmgrammar", "analyze", path, "--model", "models", "-o", "table.csv")
+    guesses = pd.read_csv(study.root / "table.csv").dropna(subset="scale")
+    both = guesses.merge(pd.read_csv(study.root / "reports/test/scale.csv"), on="shot")
+    assert len(both) >= 5
+    assert both.scale.tolist() == both.guess.tolist()
+
+
+def test_dvc_sees_a_changed_checkpoint_and_not_the_number_of_workers(study):
+    study.set_params(machine={"workers": 3})
+    assert json.loads(study.run("dvc", "status", "--json")) == {}
+    study.set_params(train={"init": "checkpoints/c3d.pt"})
+    notes = set()
+    for content in ("one", "another"):
+        (study.root / "checkpoints/c3d.pt").write_text(content)
+        study.run("dvc", "repro", "needs")
+        notes.add((study.root / "data/needs/train.json").read_text())
+    assert len(notes) == 2
+    stale = json.loads(study.run("dvc", "status", "--json"))
+    assert set(stale) == {"train@scale", "train@movement"}
+    assert "data/needs/train.json" in str(stale["train@scale"])
