@@ -118,6 +118,8 @@ def main() -> None:
         {
             "frames": {"segments": SEGMENTS},
             "flow": {"frames": SEGMENTS},
+            "segmentation": {"frames": 4},
+            "saliency": {"frames": 4},
             "train": {"epochs": 1},
             "machine": {"workers": options.workers},
         }
@@ -140,7 +142,8 @@ def main() -> None:
     began, ended, busy_s = np.transpose(marks)
     epoch_s, waited_s = ended[-1] - began[0], (began[1:] - ended[:-1]).sum()
     print(f"{options.task}: {len(manifest)} shots, {count} of them to train on, N = {SEGMENTS}")
-    print(f"peak memory: {max(memory) / 1e9:.2f} GB, with {len(workers_s)} loader worker(s)")
+    print(f"loader workers: {len(workers_s)}, and as many for validation")
+    print(f"peak memory, of all processes together: {max(memory) / 1e9:.2f} GB")
     print(f"epoch: {epoch_s:.0f} s, of which {waited_s / epoch_s:.1%} between steps, waiting")
     print(f"CPU time a shot: network {1e3 * busy_s.sum() / count:.1f} ms, ", end="")
     print(f"loader workers {1e3 * sum(workers_s) / count:.1f} ms")
