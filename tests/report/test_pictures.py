@@ -37,7 +37,9 @@ def assert_inside(table):
 @pytest.mark.parametrize("name", KINDS)
 def test_each_picture_is_from_its_own_shot(name, tmp_path, monkeypatch):
     table = table_of(encode(tmp_path / name, numbered(200), **KINDS[name]), EDGES)
-    for spare in (pictures.SPARE_PIXELS, 0):
+    monkeypatch.setenv("FILMGRAMMAR_CORES", "2")
+    for spare, stretch in ((pictures.SPARE_PIXELS, 5), (0, 250)):
+        monkeypatch.setattr(pictures, "STRETCH", stretch)
         monkeypatch.setattr(pictures, "SPARE_PIXELS", spare)
         for rows in (table, table[::-1], table[4::3], table[-1:], pd.concat([table[:3]] * 2)):
             assert_inside(rows)
@@ -56,7 +58,7 @@ def test_middles_where_they_are_cheap_and_else_key_frames_clear_of_dissolves(tmp
     table = table_of(path, [0, 40, 100, 130, 200], ["cut", "cut", "dissolve", "cut"])
     assert [number(rgb) for rgb in thumbnails(table)] == [20, 70, 115, 165]
     monkeypatch.setattr(pictures, "SPARE_PIXELS", 0)
-    assert [number(rgb) for rgb in thumbnails(table)] == [0, 50, 110, 150]
+    assert [number(rgb) for rgb in thumbnails(table)] == [0, 50, 125, 150]
 
 
 def test_a_clip_that_starts_black_is_shown_by_its_middle(tmp_path, monkeypatch):
@@ -100,6 +102,7 @@ def test_upright_and_in_proportion(tmp_path):
 def test_a_film_that_is_gone_costs_only_its_own_pictures(change, fault, tmp_path, capsys):
     paths = [encode(tmp_path / name, numbered(200)) for name in ("a.mp4", "b.mp4")]
     table = pd.concat(table_of(path, [0, 50, 200]) for path in paths)
+    table["source_bytes"] = None  # or any change would be known by that alone
     change(paths[0])
     assert [rgb is None for rgb in thumbnails(table)] == [True, True, False, False]
     assert f"{paths[0]}: the film {fault}" in capsys.readouterr().err

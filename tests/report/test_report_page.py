@@ -157,11 +157,11 @@ def test_many_films_sort_and_turn_pages(visit):
     assert len(rows(saved(page, "Films compared as CSV"))) == 23
 
 
-@pytest.mark.parametrize("first_ms", [0, 8000])
-def test_a_shot_plays_to_its_last_frame(visit, tmp_path, first_ms):
+@pytest.mark.parametrize(("suffix", "first_ms"), [("mp4", 0), ("mkv", 8000)])
+def test_a_shot_plays_to_its_last_frame(visit, tmp_path, suffix, first_ms):
     (tmp_path / "work/films").mkdir(parents=True)
     stamps_ms = [first_ms + 40 * n for n in range(60)]
-    film = encode(tmp_path / "work/films/a #1%.mp4", numbered(60), stamps_ms=stamps_ms)
+    film = encode(tmp_path / f"work/films/a #1%.{suffix}", numbered(60), stamps_ms=stamps_ms)
     write_table(guessed(table_of(film, [0, 20, 33, 34, 60])), tmp_path / "shots.csv")
     command("export", tmp_path / "shots.csv", "-o", tmp_path / "work/out/r.html")
     assert tmp_path.name not in (tmp_path / "work/out/r.html").read_text("utf-8")

@@ -1,6 +1,7 @@
 """Small pictures of a table's shots, from the films that its `source` column names."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -31,6 +32,7 @@ DARK = 12  # a mean level that may be the start of a fade
 MISSING = "was not found"
 CHANGED = "has changed since it was analysed"
 UNREADABLE = "could not be read"
+STRETCH = 250  # shots of one film that one thread reads
 LISTED = 5  # films named in warnings
 
 Shot = Any  # a row of the table, as `itertuples` gives it
@@ -71,10 +73,10 @@ def film_pictures(table: pd.DataFrame, long_side: int, stripes: int = 0) -> Iter
     for shot in table.reset_index(drop=True).fillna({"source": ""}).itertuples():
         films.setdefault(shot.source, []).append(shot)
     spare = SPARE_PIXELS / max(1, table["parts"].sum())
-    faults = 0
+    threads, faults = max(1, allowed_cores() // max(1, len(films))), 0
+    read_film = partial(_read, long_side=long_side, spare_pixels=spare, threads=threads)
     with ThreadPool(allowed_cores()) as pool:
-        read = pool.imap(partial(_read, long_side=long_side, spare_pixels=spare), films.values())
-        for film in track(read, "pictures", len(films)):
+        for film in track(pool.imap(read_film, films.values()), "pictures", len(films)):
             if film.fault and (faults := faults + 1) <= LISTED:
                 name = film.source or films[""][0].film
                 say(f"warning: {name}: the film {film.fault}, so its shots have no pictures.")
@@ -98,32 +100,31 @@ def barcode(
     return code[lit[0] : lit[-1] + 1] if len(lit) else code  # without the black bars
 
 
-def _read(shots: list[Shot], long_side: int, spare_pixels: float) -> FilmPictures:
+def _read(shots: list[Shot], long_side: int, spare_pixels: float, threads: int) -> FilmPictures:
     shots = sorted(shots, key=lambda shot: shot.start_s)
     path, film = Path(shots[0].source), FilmPictures(shots[0].source)
     try:
         if not path.is_file():
             return FilmPictures(film.source, fault=MISSING)
-        sizes = {getattr(shot, "source_bytes", None) for shot in shots}
-        if any(pd.notna(size) and size != path.stat().st_size for size in sizes):
+        sizes = {shot.source_bytes for shot in shots if pd.notna(shot.source_bytes)}
+        rates = {Fraction(shot.rate) for shot in shots if pd.notna(shot.rate)}
+        if sizes - {path.stat().st_size}:
             return FilmPictures(film.source, fault=CHANGED)
         if path.suffix.lower() not in STILL_SUFFIXES:
             info = probe(path)
-            if any(pd.notna(shot.rate) and not _same_rate(shot.rate, info) for shot in shots):
+            if rates - {info.rate}:
                 return FilmPictures(film.source, fault=CHANGED)
-            with suppress(Lost, av.FFmpegError):
-                _by_seeking(film, info, shots, long_side, spare_pixels)
+            seek = partial(_by_seeking, film, info, long_side=long_side, spare_pixels=spare_pixels)
+            with ThreadPoolExecutor(threads) as pool:
+                list(
+                    pool.map(
+                        seek, (shots[at : at + STRETCH] for at in range(0, len(shots), STRETCH))
+                    )
+                )
         _by_counting(film, [shot for shot in shots if shot.Index not in film.glimpses], long_side)
     except (InputError, OSError):
         return FilmPictures(film.source, fault=UNREADABLE)
     return film if len(film.glimpses) == len(shots) else FilmPictures(film.source, fault=CHANGED)
-
-
-def _same_rate(text: str, info: VideoInfo) -> bool:
-    try:
-        return Fraction(text) == info.rate
-    except (ValueError, ZeroDivisionError):  # a spreadsheet may have made a date of it
-        return True
 
 
 def _by_seeking(
@@ -131,11 +132,12 @@ def _by_seeking(
 ) -> None:
     convert = Converter(info, fitted_size(info.width, info.height, long_side))
     reach_s = spare_pixels / (info.width * info.height) / float(info.rate)
-    with open_video(info.path) as (container, stream):
+    cuts = {shot.start_frame for shot in shots if str(shot.transition) == "cut"}
+    with open_video(info.path) as (container, stream), suppress(Lost, av.FFmpegError):
         seeker = Seeker(container, stream)
         film.origin_s, shown = seeker.origin_s, None
         for shot in shots:
-            first_s, last_s = _clear_of_transitions(shot)
+            first_s, last_s = _clear_of_transitions(shot, cuts)
             stripes = []
             for part in range(shot.parts):
                 time_s = shot.start_s + (part + 0.5) / shot.parts * (shot.end_s - shot.start_s)
@@ -150,12 +152,12 @@ def _by_seeking(
             film.glimpses[shot.Index] = Glimpse(thumbnail, np.hstack(stripes))
 
 
-def _clear_of_transitions(shot: Shot) -> tuple[float, float]:
+def _clear_of_transitions(shot: Shot, cuts: set[int]) -> tuple[float, float]:
     """When a frame may start that shows this shot alone. A dissolve is divided at its middle."""
     length_s = shot.end_s - shot.start_s
     margin_s = min(1.0, length_s / 3) if shot.end_frame - shot.start_frame > 3 else 0
-    first_s = shot.start_s + (0 if str(shot.transition) == "cut" else margin_s)
-    return first_s, shot.end_s - max(margin_s, 2 * SAME_S)
+    first_s = shot.start_s + (0 if shot.start_frame in cuts else margin_s)
+    return first_s, shot.end_s - max(0 if shot.end_frame in cuts else margin_s, 2 * SAME_S)
 
 
 def _by_counting(film: FilmPictures, shots: list[Shot], long_side: int) -> None:

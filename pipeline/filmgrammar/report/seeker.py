@@ -65,7 +65,11 @@ class Seeker:
         if self._indexed and time_s - self._read_s > self._longest_run_s + 1:
             self._seek(time_s)
         while self._read_s <= time_s and self._read():
-            pass
+            if self._queue[-1].is_keyframe:
+                self._skip_to_key_frame(time_s)
+        self._skip_to_key_frame(time_s)
+
+    def _skip_to_key_frame(self, time_s: float) -> None:
         starts = [p.is_keyframe and self._packet_s(p) <= time_s for p in self._queue]
         if any(starts) and (dropped := len(starts) - 1 - starts[::-1].index(True)):
             for _ in range(dropped):
