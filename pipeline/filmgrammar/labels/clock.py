@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
 
 from filmgrammar.timecode import can_drop, frames_in_day, is_drop_frame, timecode_to_frames
-from filmgrammar.video.probe import VideoInfo
+
+if TYPE_CHECKING:
+    from filmgrammar.video.probe import VideoInfo
 
 
 @dataclass
@@ -22,7 +24,7 @@ class Clock:
     measure: Callable[[], tuple[np.ndarray, np.ndarray]]
 
     @classmethod
-    def of_video(cls, info: VideoInfo, times: np.ndarray | None = None) -> Self:
+    def of_video(cls, info: "VideoInfo", times: np.ndarray | None = None) -> Self:
         def measure() -> tuple[np.ndarray, np.ndarray]:
             from filmgrammar.video.decode import frame_times
 

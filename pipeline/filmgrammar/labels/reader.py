@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -17,7 +18,9 @@ from filmgrammar.labels.words import Vocabulary
 from filmgrammar.params.labels import LabelsParams
 from filmgrammar.progress import say
 from filmgrammar.sheet import Problems, Row, Sheet, is_blank, read_sheets
-from filmgrammar.video.probe import VideoInfo
+
+if TYPE_CHECKING:
+    from filmgrammar.video.probe import VideoInfo
 
 COLUMNS = {
     "film": "str",
@@ -34,7 +37,7 @@ COLUMNS = {
 def read_labels(
     path: Path,
     params: LabelsParams,
-    films: Mapping[str, VideoInfo | Clock] | None,
+    films: "Mapping[str, VideoInfo | Clock] | None",
     *,
     pass_over_others: bool = False,
 ) -> pd.DataFrame:
