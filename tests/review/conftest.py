@@ -1,11 +1,11 @@
-import shutil
 import threading
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from chromium import browser  # noqa: F401
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.review.desk import Desk
 from filmgrammar.review.prepare import prepare_films
@@ -73,16 +73,8 @@ def serve():
         thread.join()
 
 
-@pytest.fixture(scope="package")
-def browser():
-    """The system's Chromium, or else the one from `playwright install chromium`."""
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
-        yield playwright.chromium.launch(executable_path=path)
-
-
 @pytest.fixture
-def visit(browser):
+def visit(browser):  # noqa: F811
     """Opens a tab whose `keys` presses keys, and waits after each until the page is done."""
     context, errors = browser.new_context(viewport={"width": 1280, "height": 720}), []
     expect.set_options(timeout=60_000)

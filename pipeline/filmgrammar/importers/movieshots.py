@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filmgrammar.classes import TASKS, Task
+from filmgrammar.classes import MOVIESHOTS, TASKS, Task
 from filmgrammar.errors import InputError
 from filmgrammar.importers.classes import Translator
 from filmgrammar.importers.clips import Clip
@@ -14,12 +14,8 @@ from filmgrammar.labels.films import read_split
 from filmgrammar.sheet import Header, Problems, Row, Sheet, is_blank, read_sheets
 from filmgrammar.video.discover import Film
 
-CLASSES: dict[Task, tuple[str, ...]] = {
-    "scale": ("ECS", "CS", "MS", "FS", "LS"),
-    "movement": ("static", "motion", "push", "pull"),
-}
 _BY_VALUE: dict[Task, tuple[str, ...]] = {
-    "scale": CLASSES["scale"],
+    "scale": MOVIESHOTS["scale"],
     "movement": ("Motion", "Push", "Pull", "Multi_movement", "Static"),
 }
 HEADER = Header(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from filmgrammar.classes import TASKS, Task
+from filmgrammar.classes import MOVIESHOTS, TASKS, Task
 from filmgrammar.errors import InputError
 from filmgrammar.importers import folders, fullshots, movieshots
 from filmgrammar.importers.cinescale import plan_cinescale
@@ -76,9 +76,9 @@ def plan_import(request: Request, data: DataParams, params: LabelsParams) -> Pla
 def _plan_movieshots(plan: Plan, request: Request, params: LabelsParams) -> None:
     """Its MS and LS are not the paper's, so without a map the study takes on its classes."""
     own = {
-        str(task): movieshots.CLASSES[task]
+        str(task): MOVIESHOTS[task]
         for task in TASKS
-        if not request.maps.get(task) and set(params.classes(task)) != set(movieshots.CLASSES[task])
+        if not request.maps.get(task) and set(params.classes(task)) != set(MOVIESHOTS[task])
     }
     if own and (label_files(plan.data.labels) or round_folders(plan.data.labels)):
         raise InputError(

@@ -5,12 +5,8 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from filmgrammar.classes import CLASSES, Task
+from filmgrammar.classes import CLASSES, MOVIESHOTS, Task
 
-MOVIESHOTS: dict[Task, tuple[str, ...]] = {
-    "scale": ("ECS", "CS", "MS", "FS", "LS"),
-    "movement": ("static", "motion", "push", "pull"),
-}
 # Dark for near and light for far, so that the order survives in grey.
 RAMP = ("#2a0b4a", "#6f1d7c", "#b8386f", "#ea6a47", "#f9a93a", "#f0dc82")
 # Okabe and Ito's colours, but for a quiet grey for the first and commonest class.
