@@ -128,3 +128,24 @@ def test_commands_on_tables_import_nothing_heavy():
     out = subprocess.check_output([sys.executable, "-c", script], env=os.environ | path)
     heavy = {"torch", "sklearn", "scipy", "cv2", "scenedetect", "onnxruntime", "matplotlib", "dvc"}
     assert not heavy & set(json.loads(out.splitlines()[-1]))
+
+
+def test_a_rate_is_found_as_people_write_it():
+    rates = {"a": "24", "b": "24000/1001", "c": "30000/1001"}
+    write_table(together(*(cut(n, (0, 9), rate) for n, rate in rates.items())), Path("rates.csv"))
+    for typed, shots in {"24": "a1", "23.976": "b1", "23.98": "b1", "29.97": "c1"}.items():
+        assert found("--rate", typed, tables=["rates.csv"]) == shots
+    command("export", "rates.csv", "--rate", "23.98", "-o", "one.edl")
+    assert "b.mp4" in Path("one.edl").read_text()
+    with pytest.raises(InputError, match=r"has 23\.976, 24, 29\.97\."):
+        found("--rate", "25", tables=["rates.csv"])
+
+
+@pytest.mark.parametrize(
+    ("edit", "stale"),
+    [("remove,50", True), ("add,60", True), ("add,50", False), ("remove,60", False)],
+)
+def test_a_table_from_before_a_boundary_was_mended_is_pointed_out(edit, stale):
+    Path("edits/day 1").mkdir(parents=True)
+    Path("edits/day 1/A [2].csv").write_text(f"action,frame\n{edit}\n")
+    assert ("mended boundaries of day 1/A [2]" in command("export", "t.csv").said) == stale

@@ -25,6 +25,10 @@ Films = Annotated[
         "--film", metavar="NAME", help="Only this film, folder or pattern ('day1/*'); may repeat."
     ),
 ]
+Rate = Annotated[
+    float | None,
+    typer.Option(metavar="FPS", help="Only films of this frame rate, as an EDL or ALE needs."),
+]
 Labels = Annotated[
     Path | None,
     typer.Option(

@@ -62,8 +62,8 @@ def check_timecode_rates(films: Iterable[tuple[str, Fraction, bool]]) -> None:
     if len(names) > 1:
         rates = " and ".join(f"{name} has {float(rate):.5g}" for rate, name in names.items())
         raise CannotHoldError(
-            f"this format has one frame rate, but {rates}. {_INSTEAD}, or choose films of one "
-            "rate with `filmgrammar export TABLE --film NAME`."
+            f"this format has one frame rate, but {rates}. {_INSTEAD}, or take one rate at a time, "
+            f"with --rate {float(next(iter(names))):.5g} in `find` or `export`."
         )
 
 

@@ -167,6 +167,7 @@ def serve(setup: Setup, port: int | None, *, open_browser: bool) -> None:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(address, flush=True)
         say(f"Labels are saved in {setup.target}/ as you go. Ctrl-C stops the server.")
+        say("To get them into a table or a report, use `filmgrammar export` in this folder.")
         preparing = threading.Thread(target=keep_preparing, args=(desk,), daemon=True)
         preparing.start()
         if open_browser:

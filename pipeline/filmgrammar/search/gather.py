@@ -12,7 +12,8 @@ from filmgrammar.classes import TASKS
 from filmgrammar.errors import InputError
 from filmgrammar.progress import say
 from filmgrammar.search.corrections import with_label_files, with_typed_labels
-from filmgrammar.search.words import label_folder
+from filmgrammar.search.mended import warn_if_mended
+from filmgrammar.search.words import data_folder, label_folder
 from filmgrammar.shots.saved import SUFFIXES, NotATableError, joined, read_columns
 from filmgrammar.shots.table import by_a_person
 
@@ -42,6 +43,8 @@ def gather(paths: Sequence[Path], labels: Path | None, *, no_labels: bool = Fals
             table = with_label_files(table, nearby)
         except InputError as error:
             raise InputError(f"{error}\nOr leave the labels out, with --no-labels.") from error
+    if not no_labels:
+        warn_if_mended(table, data_folder("edits"))
     films = map(Path, table["source"].dropna().unique())
     return Gathered(table, [*files, *([labels] if labels else []), *films])
 

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from fractions import Fraction
 
 import pandas as pd
 
@@ -13,8 +14,10 @@ from filmgrammar.errors import InputError
 from filmgrammar.labels.names import FilmNames, folded
 from filmgrammar.progress import say
 from filmgrammar.search.words import CHOICES, Classes, read_choice
+from filmgrammar.timecode import standard_rate
 
 ROUNDING_S = 2e-6  # times are kept to the microsecond
+RATE_ROUNDING = 0.01
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +30,7 @@ class Query:
     kind: Sequence[str] = ()
     transition: Sequence[str] = ()
     film: Sequence[str] = ()  # never divided, since a name may hold a comma
+    rate: float | None = None  # frames a second
     min_length: float | None = None
     max_length: float | None = None
     min_confidence: float | None = None
@@ -44,6 +48,8 @@ class Query:
         if self.film:
             names = table["film"].unique().tolist()
             fits &= table["film"].isin([n for typed in self.film for n in _films(names, typed)])
+        if self.rate is not None:
+            fits &= table["rate"].isin(_rates(table["rate"].dropna().unique().tolist(), self.rate))
         shortest, longest = self._bounds("length", math.inf)
         length = table["end_s"] - table["start_s"]
         fits &= length.between(shortest - ROUNDING_S, longest + ROUNDING_S)
@@ -84,6 +90,15 @@ def _read(table: pd.DataFrame, column: str, word: str) -> str:
     if has_way and str(name).casefold() != word.casefold():
         raise InputError(f'--movement: give "{word}" as --movement {name} and a --direction.')
     return str(name)
+
+
+def _rates(rates: list[str], typed: float) -> list[str]:
+    """23.98 is 24000/1001, and 24 is not."""
+    values = {rate: float(standard_rate(Fraction(rate)) or Fraction(rate)) for rate in rates}
+    if fits := [rate for rate, value in values.items() if abs(value - typed) < RATE_ROUNDING]:
+        return fits
+    known = ", ".join(f"{value:.5g}" for value in sorted(set(values.values())))
+    raise InputError(f"--rate: no film has {typed:g} frames a second. The table has {known}.")
 
 
 def _films(names: list[str], typed: str) -> list[str]:

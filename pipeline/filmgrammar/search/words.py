@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from filmgrammar.classes import CLASSES, Task
 from filmgrammar.labels.files import label_files, round_folders
@@ -32,13 +32,17 @@ def labels_params() -> "LabelsParams":
     return Params.nearby(PARAMS).labels
 
 
+def data_folder(name: Literal["labels", "edits"]) -> Path:
+    if not PARAMS.exists():
+        return Path(name)
+    from filmgrammar.study.params import Params
+
+    return getattr(Params.nearby(PARAMS).data, name)
+
+
 def label_folder() -> Path | None:
     """Where `review`, run in the current folder, has saved labels."""
-    folder = Path("labels")
-    if PARAMS.exists():
-        from filmgrammar.study.params import Params
-
-        folder = Params.nearby(PARAMS).data.labels
+    folder = data_folder("labels")
     return folder if folder.is_dir() and (label_files(folder) or round_folders(folder)) else None
 
 

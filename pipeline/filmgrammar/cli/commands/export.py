@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from filmgrammar.cli.options import Films, Labels, NoLabels, Outputs, Tables, has_report
+from filmgrammar.cli.options import Films, Labels, NoLabels, Outputs, Rate, Tables, has_report
 from filmgrammar.cli.quick import uncollected
 
 
@@ -12,6 +12,7 @@ def export(
     tables: Tables,
     outputs: Outputs = None,
     film: Films = None,
+    rate: Rate = None,
     labels: Labels = None,
     no_labels: NoLabels = False,
     start_timecode: Annotated[
@@ -38,11 +39,11 @@ def export(
         from filmgrammar.timecode import timecode_to_frames
 
         given = gather(tables, labels, no_labels=no_labels)
-        table = Query(film=film or ()).select(given.table)
+        table = Query(film=film or (), rate=rate).select(given.table)
         if start_timecode:
             try:
-                for rate in table["rate"].dropna().unique():
-                    timecode_to_frames(start_timecode, Fraction(rate))
+                for own in table["rate"].dropna().unique():
+                    timecode_to_frames(start_timecode, Fraction(own))
             except ValueError as cause:
                 raise InputError(f"--start-timecode: {cause}.") from cause
             table = table.assign(start_timecode=start_timecode)

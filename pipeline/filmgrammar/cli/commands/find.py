@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from filmgrammar.cli.options import Films, Labels, NoLabels, Outputs, Tables, has_report
+from filmgrammar.cli.options import Films, Labels, NoLabels, Outputs, Rate, Tables, has_report
 from filmgrammar.cli.quick import uncollected
 
 
@@ -35,6 +35,7 @@ def find(
         float | None, _number("0-1", "At most this sure: the guesses worth checking.")
     ] = None,
     film: Films = None,
+    rate: Rate = None,
     outputs: Outputs = None,
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw a contact sheet, as .jpg or .png.")
@@ -61,6 +62,7 @@ def find(
             kind=kind or (),
             transition=transition or (),
             film=film or (),
+            rate=rate,
             min_length=min_length,
             max_length=max_length,
             min_confidence=min_confidence,
