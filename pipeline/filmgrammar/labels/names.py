@@ -35,17 +35,24 @@ class FilmNames:
                 index[ending].append(name)
         return index
 
+    @cached_property
+    def _by_whole(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for name in sorted(self.names):
+            index[folded(name)].append(name)
+        return index
+
     def candidates(self, typed: str) -> list[str]:
         for name in (typed, unguarded(typed)):
             if name in self.names:
                 return [name]
         whole = folded(unguarded(typed))
         for text in (whole, _EXTENSION.sub("", whole)):
-            if fits := self._by_ending.get(text):
-                return [name for name in fits if folded(name) == text] or fits
+            if fits := self._by_whole.get(text) or self._by_ending.get(text):
+                return fits
             # Only a path to the film's file may have more folders than the film's name.
             for ending in _endings(text) if text != whole else ():
-                if fits := [n for n in self._by_ending.get(ending, ()) if folded(n) == ending]:
+                if fits := self._by_whole.get(ending):
                     return fits
         return []
 
