@@ -22,9 +22,8 @@ def allowed_cores() -> int:
 
 def share_of(cores: int) -> dict[str, str]:
     """The environment of a worker that has so many cores to itself."""
-    pools = (SHARE, "OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
-    blas = ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-    return dict.fromkeys(pools, str(cores)) | dict.fromkeys(blas, "1")
+    pools = ("OMP", "MKL", "OPENBLAS")
+    return {SHARE: str(cores)} | {f"{pool}_NUM_THREADS": "1" for pool in pools}
 
 
 def gpu_in_sight() -> bool:

@@ -8,10 +8,14 @@ import pytest
 
 import filmgrammar
 from filmgrammar.analysis.job import analysis
+from filmgrammar.modalities.entries import flow
+from filmgrammar.params.flow import FlowParams
 from filmgrammar.params.frames import FramesParams
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.shots.batch import joined
 from filmgrammar.study.film_frames import write_frames
+from filmgrammar.study.layout import SHOTS
+from filmgrammar.study.per_film import for_each_shot
 from filmgrammar.study.shot_tables import shot_tables
 from filmgrammar.video.discover import find_films
 from filmgrammar.weightfile import load_weights, save_weights, shipped
@@ -115,3 +119,20 @@ def test_frames_are_never_cut_by_the_shots_of_another_film(clips):
     shutil.copy(clips / "films/4.mp4", "films/1.mp4")
     with pytest.raises(filmgrammar.InputError, match=r"^1: the film has changed since its shots"):
         write_frames(table, FramesParams())
+
+
+def test_torch_gives_the_same_records_on_any_number_of_cores(monkeypatch):
+    import torch
+
+    table = shot_tables(find_films([Path("films/0.mp4")]), ShotsParams(), Path("edits"))
+    write_frames(table, FramesParams())
+    table.to_parquet(SHOTS)
+    had, flows = torch.get_num_threads(), set()
+    for cores in (1, 2):
+        monkeypatch.setenv("FILMGRAMMAR_CORES", str(cores))
+        monkeypatch.setenv("FILMGRAMMAR_CACHE", f"cache of {cores}")
+        torch.set_num_threads(cores)
+        for_each_shot("flow", flow.build, FlowParams(frames=2))
+        flows.add(Path("data/flow/0.npz").read_bytes())
+    torch.set_num_threads(had)
+    assert len(flows) == 1

@@ -141,13 +141,22 @@ def test_the_command_shows_the_memo_and_clears_only_what_is_ours(cache):
     assert "0 bytes" in CliRunner().invoke(app, ["memo", "--clear"]).stdout
     assert not cache.exists()
     fill(*"ab")
-    others = ["notes.txt", "review/journal", "memo/ab/thesis.txt", "memo/runs/my.lock"]
+    others = [
+        "notes.txt",
+        "review/journal",
+        "training/my.pt",
+        "memo/ab/thesis.txt",
+        "memo/runs/my.lock",
+    ]
     for file in (cache / name for name in [*others, f"memo/ab/{key_of('elsewhere')}"]):
         file.parent.mkdir(exist_ok=True)
         file.write_text("mine")
-    assert "213.0 kB" in CliRunner().invoke(app, ["memo"]).stdout
+    (cache / f"training/{key_of('killed')}.pt").write_text("ours")
+    shown = CliRunner().invoke(app, ["memo"]).stdout
+    assert ("213.0 kB" in shown, "1 unfinished training" in shown) == (True, True)
     assert "0 bytes" in CliRunner().invoke(app, ["memo", "--clear"]).stdout
-    assert [file.read_text() for file in cache.rglob("*") if file.is_file()].count("mine") == 5
+    assert [file.read_text() for file in cache.rglob("*") if file.is_file()].count("mine") == 6
+    assert len(list(cache.glob("training/*"))) == 1
     assert kept("ab") == ""
 
 

@@ -106,7 +106,7 @@ def test_workers_divide_the_cores_and_fit_the_memory(wanted, memory_gb, shares, 
     monkeypatch.setenv("FILMGRAMMAR_CORES", "8")
     monkeypatch.setattr(workers, "_free_memory", lambda: memory_gb << 30)
     planned = workers.environments(wanted, gpu=False)
-    assert [int(environment["OMP_NUM_THREADS"]) for environment in planned] == shares
+    assert [int(environment["FILMGRAMMAR_CORES"]) for environment in planned] == shares
 
 
 def test_workers_take_the_gpus_in_turn_while_they_have_room(tmp_path, monkeypatch):
@@ -134,7 +134,7 @@ def test_results_of_a_gpu_and_a_cpu_are_kept_apart(step, films, monkeypatch):
     assert worked == [1, 1, 0, 0]
 
 
-def test_libraries_are_held_to_the_cores_and_then_let_go():
+def test_libraries_are_held_to_one_thread_and_then_let_go():
     had = cv2.getNumThreads()
     cv2.setNumThreads(4)
     with threads_held():

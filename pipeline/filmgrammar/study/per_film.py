@@ -7,10 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from filmgrammar.cores import gpu_in_sight
 from filmgrammar.files import whole_file
 from filmgrammar.frames.record import Entries, Record
 from filmgrammar.frames.store import StoredFilm, write_records
 from filmgrammar.modalities.reads import IN_THREADS
+from filmgrammar.params.flow import FlowParams
 from filmgrammar.params.section import Section
 from filmgrammar.progress import track
 from filmgrammar.study.layout import SHOTS, records_file
@@ -50,6 +52,14 @@ class Modality(Step):
     def uses_gpu(self) -> bool:
         return self.stage != "camera"
 
+    @property
+    def _shots_at_once(self) -> bool:
+        own_flow = isinstance(self.params, FlowParams) and self.params.model in (
+            "shipped",
+            "dis",
+        )
+        return self.stage in IN_THREADS or (own_flow and not gpu_in_sight())
+
     def recipe(self) -> str:
         settings = self.params.model_dump() if self.params else {}
         weights = weights_digest(self.stage, settings.get("checkpoint"))
@@ -60,9 +70,7 @@ class Modality(Step):
 
         def write(path: Path, film: str, sources: Sequence[Path]) -> None:
             records = StoredFilm(sources)
-            made = (
-                in_threads(entries, records) if self.stage in IN_THREADS else map(entries, records)
-            )
+            made = (in_threads if self._shots_at_once else map)(entries, records)
             write_records(path, track(made, f"{self.stage}, {film}", len(records)))
 
         return write

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from filmgrammar.cores import allowed_cores, gpu_in_sight
+from filmgrammar.cores import gpu_in_sight
 from filmgrammar.errors import NO_ROOM, InputError
 from filmgrammar.work.memo import Version, read_digest
 
@@ -94,13 +94,16 @@ def perform(order: Order) -> Report:
 
 @contextmanager
 def threads_held() -> Iterator[None]:
-    """Left alone, each library would start a thread for every core of the machine."""
+    """A library's sums depend on how many threads share them, so each call gets one.
+
+    Shots and films are worked on side by side instead, which changes no result.
+    """
     from filmgrammar.threads import one_thread_each
 
     with one_thread_each(), ExitStack() as stack:
-        if (torch := sys.modules.get("torch")) and torch.get_num_threads() > allowed_cores():
+        if torch := sys.modules.get("torch"):
             stack.callback(torch.set_num_threads, torch.get_num_threads())
-            torch.set_num_threads(allowed_cores())
+            torch.set_num_threads(1)
         yield
 
 

@@ -21,11 +21,16 @@ def memo(
     from filmgrammar.work.memo import CACHE, Memo
 
     folder, limit = Memo().folder, upkeep.size_limit()
+    trainings = f"training/{'[0-9a-f]' * 64}.pt"  # what an unfinished one resumes from
     if clear:
         upkeep.trim(folder, 0)
+        for state in folder.parent.glob(trainings):
+            state.unlink(missing_ok=True)
     size = sum(entry.size for entry in upkeep.entries(folder))
     print(f"folder: {folder} (set by {CACHE})")
     print(f"size:   {decimal(size)}")
     print(f"limit:  {limit / 1e9:g} GB (set by {upkeep.LIMIT})")
+    if sizes := [state.stat().st_size for state in folder.parent.glob(trainings)]:
+        print(f"beside it: {len(sizes)} unfinished training(s), {decimal(sum(sizes))}")
     if clear and size:
         say("What is left is in use by a run that has not ended.")
