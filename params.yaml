@@ -104,7 +104,7 @@ train:
   refit: true         # after cross-validation, train once more with no film kept for testing
   devices: 1          # GPUs on each machine; without any, processes
   nodes: 1            # machines
-  precision: auto     # mixed on a GPU; or 32-true, bf16-mixed, 16-mixed
+  precision: auto     # mixed on a GPU, which also takes 32-true, bf16-mixed or 16-mixed
   compile: false      # torch.compile, which pays off in long runs on a GPU
 
 evaluate:

@@ -48,7 +48,6 @@ TINY = {
     "model.width": 4,
     "model.hidden": 16,
     "train.batch_size": 4,
-    "train.precision": "bf16-mixed",
 }
 
 

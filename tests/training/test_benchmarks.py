@@ -1,10 +1,12 @@
 import runpy
 import sys
+from copy import deepcopy
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import torch
+from lightning.fabric import Fabric
 
 from filmgrammar.evaluation.run import evaluate
 from filmgrammar.training import loader
@@ -20,7 +22,7 @@ def gpu():
     return SimpleNamespace(**runpy.run_path(str(BENCHMARKS / "gpu.py")))
 
 
-def test_the_whole_step_compiles_as_one_graph_in_mixed_precision(gpu):
+def test_the_whole_step_compiles_as_one_graph(gpu):
     graphs = []
 
     def noting(graph, _inputs):
@@ -32,6 +34,24 @@ def test_the_whole_step_compiles_as_one_graph_in_mixed_precision(gpu):
     assert len(graphs) == 1
     assert all(word in graphs[0] for word in ("flip", "arcsinh", "conv3d", "linear"))
     assert found.agrees
+
+
+@pytest.mark.parametrize(
+    ("segments", "precision", "slack"), [(2, "32-true", 1e-4), (8, "bf16-mixed", 0.1)]
+)
+def test_our_step_finds_the_gradients_that_the_plain_loop_does(gpu, segments, precision, slack):
+    torch.manual_seed(0)
+    changes = {"frames.segments": segments, "model.dropout": 0, "train.compile": False}
+    params = gpu.changed(gpu.paper_params(tiny=True), changes)
+    ours = gpu.build_network(params.blueprint("movement"))
+    batch, plain = gpu.made_up_batch(ours.blueprint, 4), deepcopy(ours)
+    batch.lots.zero_()
+    gpu.plain_step(plain, batch, params)()
+    gpu.Step(ours, params.train, Fabric(accelerator="cpu", precision=precision))(batch)
+    found, wanted = (
+        torch.cat([w.grad.flatten().cpu() for w in n.parameters()]) for n in (ours, plain)
+    )
+    assert (found - wanted).norm() < (0.1 if torch.cuda.is_available() else slack) * wanted.norm()
 
 
 def test_the_plain_loop_trains_the_same_network_with_its_resnet(gpu):

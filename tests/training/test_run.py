@@ -181,3 +181,14 @@ def test_the_loss_is_chosen_for_each_task(manifest):
         run(manifest, loss, train={"tasks": ["scale"], "epochs": 1, "loss": {"scale": loss}})
         first[loss] = pd.read_csv(f"{loss}/reports/training/scale.csv").train_loss[0]
     assert first["focal"] < first["cross_entropy"] / 6  # each of six classes weighs a sixth
+
+
+@pytest.mark.parametrize(
+    ("train", "gpus", "words"),
+    [({"precision": "bf16-mixed"}, 0, "needs a GPU"), ({"devices": 4}, 2, "has 2 GPU")],
+)
+def test_what_this_machine_cannot_do_is_refused(manifest, monkeypatch, train, gpus, words):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: gpus > 0)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
+    with pytest.raises(InputError, match=words):
+        run(manifest, ".", train=train)

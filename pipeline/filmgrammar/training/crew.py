@@ -19,7 +19,11 @@ T = TypeVar("T")
 
 
 def check_devices(params: TrainParams) -> None:
-    if best_device().type == "cuda" and (gpus := torch.cuda.device_count()) < params.devices:
+    on_gpu = best_device().type == "cuda"
+    if not on_gpu and params.precision.endswith("mixed"):
+        # A CPU's bfloat16 gives wrong gradients for a short channels-last clip (torch 2.14).
+        raise InputError(f"train.precision: {params.precision} needs a GPU. Set it to auto.")
+    if on_gpu and (gpus := torch.cuda.device_count()) < params.devices:
         raise InputError(f"train.devices is {params.devices}, but this machine has {gpus} GPU(s).")
 
 

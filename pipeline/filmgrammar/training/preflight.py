@@ -50,7 +50,7 @@ def _check_weights(params: Params) -> None:
         section = getattr(params, name)
         if section.model_dump(include=CHOICES) != type(section)().model_dump(include=CHOICES):
             import_module(f"filmgrammar.modalities.entries.{name}").build(section)
-    if params.train.init or params.train.devices > 1:
+    if params.train.init or params.train.devices > 1 or params.train.precision != "auto":
         from filmgrammar.training.crew import check_devices
         from filmgrammar.training.start import starting_network
 
