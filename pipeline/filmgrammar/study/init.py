@@ -111,7 +111,7 @@ def _runs_our_stages(path: Path) -> bool:
 
 
 def _name_an_author(folder: Path) -> None:
-    """Every experiment is a commit, which git refuses to make without a name and an address."""
+    """Git refuses to commit without a name and an address. A stand-in holds for this study."""
     user = getpass.getuser()
     for key, stand_in in {"user.name": user, "user.email": f"{user}@localhost"}.items():
         if not git(folder, "config", key, check=False).strip():
