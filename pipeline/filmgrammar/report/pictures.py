@@ -1,7 +1,6 @@
 """Small pictures of a table's shots, from the films that its `source` column names."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -28,6 +27,7 @@ from filmgrammar.video.probe import VideoInfo, probe
 SPARE_PIXELS = 6e9  # decoded for one table, to get from key frames to the middles of shots
 STRIPE_HEIGHT = 32
 SHORTEST_STRIPE_S = 0.5
+SAME_RATE = 1e-4  # 23.976 stands for 24000/1001
 DARK = 12  # a mean level that may be the start of a fade
 MISSING = "was not found"
 CHANGED = "has changed since it was analysed"
@@ -112,15 +112,12 @@ def _read(shots: list[Shot], long_side: int, spare_pixels: float, threads: int) 
             return FilmPictures(film.source, fault=CHANGED)
         if path.suffix.lower() not in STILL_SUFFIXES:
             info = probe(path)
-            if rates - {info.rate}:
+            if any(abs(rate / info.rate - 1) > SAME_RATE for rate in rates):
                 return FilmPictures(film.source, fault=CHANGED)
             seek = partial(_by_seeking, film, info, long_side=long_side, spare_pixels=spare_pixels)
-            with ThreadPoolExecutor(threads) as pool:
-                list(
-                    pool.map(
-                        seek, (shots[at : at + STRETCH] for at in range(0, len(shots), STRETCH))
-                    )
-                )
+            stretches = [shots[at : at + STRETCH] for at in range(0, len(shots), STRETCH)]
+            with ThreadPool(min(threads, len(stretches))) as pool:
+                pool.map(seek, stretches, chunksize=1)
         _by_counting(film, [shot for shot in shots if shot.Index not in film.glimpses], long_side)
     except (InputError, OSError):
         return FilmPictures(film.source, fault=UNREADABLE)

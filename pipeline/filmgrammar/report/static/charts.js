@@ -66,7 +66,7 @@ const shareCells = (share) => [share.shots, share.by_count, share.seconds, share
 function sharesChart(view, task) {
   const shares = view.shares[task], { names, colours, in_order: inOrder } = classes[task];
   if (!shares.length) return null;
-  const panels = [["by_count", "Share of shots (count)"], ["by_time", "Of screen time"]]
+  const panels = [["by_count", "By number of shots"], ["by_time", "By screen time"]]
     .filter(([by]) => shares[0][by] !== null);
   const most = largest(shares.flatMap((share) => [share.by_count, share.by_time]));
   const [near, far] = [names[0], names.at(-1)].map((name) => name + (IN_FULL.has(name) ? ` (${IN_FULL.get(name)})` : ""));
@@ -126,12 +126,15 @@ function followsChart({ follows }) {
   };
 }
 
-function transitionsChart({ transitions }) {
+function transitionsChart(view) {
+  const { transitions } = view;
   if (!transitions.length) return null;
   const hasApart = transitions.some((way) => way.apart), PALE = "#c4c7cc";
   return {
     title: "Transitions",
-    about: "How each shot after a film’s first begins. Shares are of transitions between pictures.",
+    about: gapsNote(view)
+      ? "How the chosen shots begin. A shot that was not chosen is taken for a picture."
+      : "How each shot after a film’s first begins. Shares are of transitions between pictures.",
     rows: () => [["transition", "between_pictures", "share", "to_or_from_black_or_titles"],
       ...transitions.map((way) => [way.name, way.count, way.share, way.apart])],
     draw(width) {
