@@ -17,9 +17,9 @@ ROOT = Path(__file__).parents[2]
 FILMS = 5
 PADDING = 70_000  # which makes a film large enough for its digest to be noted
 # Workers at once, though these films are too small to gain from them.
-START = "from filmgrammar.work import runner; runner.WORTH_BYTES = 0\n"
+START = "from filmgrammar.work import runner; runner.WORTH_BYTES = 0; options = []\n"
 PROGRAMS = {
-    "analyze": "import sys; sys.argv[1:] = 'analyze films -o data/shots.csv'.split()\n"
+    "analyze": "import sys; sys.argv[1:] = ['analyze', 'films', '-o', 'data/shots.csv', *options]\n"
     "from filmgrammar.cli.main import main; main()",
     "stages": "import runpy\nfor stage in ('shots', 'frames', 'saliency'):\n"
     f"    runpy.run_path({str(ROOT)!r} + f'/stages/{{stage}}.py', run_name='__main__')",
@@ -81,7 +81,7 @@ class Way:
         with chdir(self.root), pytest.MonkeyPatch.context() as patch:
             patch.setattr(sys, "argv", ["filmgrammar"])
             try:
-                exec(PROGRAMS[self.name], {})
+                exec(PROGRAMS[self.name], {"options": []})
             except SystemExit as end:
                 return end.code or None
 

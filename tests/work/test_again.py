@@ -20,7 +20,7 @@ from filmgrammar.study.shot_tables import shot_tables
 from filmgrammar.video.discover import find_films
 from filmgrammar.weightfile import load_weights, save_weights, shipped
 from filmgrammar.work import runner
-from made_films import cut_short, encode, shots
+from made_films import cut_short, encode, overwrite, packet_places, shot, shots
 
 
 @pytest.fixture(autouse=True)
@@ -136,3 +136,20 @@ def test_torch_gives_the_same_records_on_any_number_of_cores(monkeypatch):
         flows.add(Path("data/flow/0.npz").read_bytes())
     torch.set_num_threads(had)
     assert len(flows) == 1
+
+
+def test_a_damaged_film_is_patched_alike_on_any_number_of_cores(monkeypatch):
+    shutil.rmtree("films")
+    Path("films").mkdir()
+    film = encode(Path("films/torn.mp4"), shot(0, 60, (320, 192), speed=2), gop_size=60)
+    for start, size in packet_places(film)[8::9]:
+        overwrite(film, start + size // 2, size // 4)
+    results = set()
+    for cores in "14":
+        monkeypatch.setenv("FILMGRAMMAR_CORES", cores)
+        monkeypatch.setenv("FILMGRAMMAR_CACHE", f"cache of {cores}")
+        table = shot_tables(find_films([film]), ShotsParams(), Path("edits"))
+        assert "damaged" in table.warning[0]
+        write_frames(table, FramesParams())
+        results.add((analysed()[0].to_csv(), Path("data/frames/torn.npz").read_bytes()))
+    assert len(results) == 1

@@ -58,7 +58,10 @@ def has_a_film(node):
 
 def test_killing_a_node_midway_loses_no_film(way, undisturbed, nodes):
     process, settings, second = nodes
-    run = way.start(prelude="runner.perform = None  # nothing is done here", **settings)
+    prelude = "runner.perform = None  # nothing is done here"
+    if way.name == "analyze":
+        prelude += f"\noptions = ['--ray', '{settings.pop('FILMGRAMMAR_RAY')}']"
+    run = way.start(prelude=prelude, **settings)
     deadline = time.monotonic() + PATIENCE_S
     while not has_a_film(second):
         assert run.poll() is None, run.stderr.read()

@@ -14,6 +14,7 @@ from filmgrammar.frames.source import PictureSource
 from filmgrammar.frames.tracks import track_points
 from filmgrammar.params.frames import FramesParams
 from filmgrammar.threads import in_threads
+from filmgrammar.video.damage import DAMAGED
 from filmgrammar.video.decode import Picture
 from filmgrammar.video.probe import probe
 from filmgrammar.video.reader import FrameReader
@@ -78,7 +79,8 @@ class ShotPictures:
 
 def shot_pictures(path: Path, shots: pd.DataFrame, params: FramesParams) -> Iterator[ShotPictures]:
     """For each row of a film's shot table."""
-    source = PictureSource(FrameReader(probe(path), skim=True), params)
+    damaged = any(DAMAGED in str(warning) for warning in shots.get("warning", ()))
+    source = PictureSource(FrameReader(probe(path), skim=True, careful=damaged), params)
     bars = NO_BARS
     for pictures in source.shots(map(range, shots.start_frame, shots.end_frame)):
         shot = ShotPictures(pictures, params, bars)

@@ -79,6 +79,7 @@ def find_starts(
     new_detector: Callable[[], SceneDetector],
     *,
     skim: bool,
+    careful: bool = False,
     show_progress: bool = False,
     watcher: Watcher | None = None,
 ) -> tuple[dict[int, str], Timeline]:
@@ -86,7 +87,7 @@ def find_starts(
     detector = new_detector()
     ours = isinstance(detector, CutDetector)
     skim = skim and ours and info.skimmable
-    reader = FrameReader(info, skim=skim)
+    reader = FrameReader(info, skim=skim, careful=careful)
     size = SIZE if ours else fitted_size(info.width, info.height, LONG_SIDE)
     convert = Converter(info, size, rough=ours)
     seen = array("q")
@@ -96,7 +97,7 @@ def find_starts(
     def pictures() -> Iterator[tuple[int, np.ndarray]]:
         for number, time_s, frame in frames:
             advance(time_s)
-            if skim and reader.damage.first_frame is not None:
+            if not careful and reader.damage.first_frame is not None:
                 return
             seen.append(number)
             if watcher:
@@ -108,8 +109,10 @@ def find_starts(
     manager.add_detector(detector)
     with closing(reader.frames()) as frames, _progress(info, show_progress) as advance:
         manager.detect_scenes(PictureStream(info, size, pictures()))
-    if skim and reader.damage.first_frame is not None:  # only a full reading can be trusted now
-        return find_starts(info, new_detector, skim=False, show_progress=show_progress)
+    if not careful and reader.damage.first_frame is not None:  # only a full reading will do now
+        return find_starts(
+            info, new_detector, skim=False, careful=True, show_progress=show_progress
+        )
     if watcher:
         watcher.end()
 

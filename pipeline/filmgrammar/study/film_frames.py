@@ -15,6 +15,8 @@ from filmgrammar.work.code import code_digest
 from filmgrammar.work.memo import key_of
 from filmgrammar.work.step import Job, Step
 
+READ = ["start_frame", "end_frame", "start_s", "end_s", "warning"]  # the last three follow the film
+
 
 @dataclass(frozen=True)
 class Extract(Step):
@@ -37,8 +39,6 @@ def write_frames(table: pd.DataFrame, params: FramesParams) -> None:
     sources = {film: Path(source) for film, source in films.source.items()}
     jobs = [
         Job(film, (sources[film],), (film, sources[film], shots), shots.end_frame.tolist())
-        for film, shots in table[["start_frame", "end_frame", "start_s", "end_s"]].groupby(
-            table.film
-        )
+        for film, shots in table[READ].groupby(table.film)
     ]
     write_films("frames", Extract(params), jobs, films.digest.to_dict())

@@ -9,6 +9,7 @@ from av.container import InputContainer
 from filmgrammar.video.probe import VideoInfo
 
 HEADER_SLACK_S = 0.12
+DAMAGED = "damaged frames"
 MATROSKA_FRAMING = 256  # bytes between two packets, at the most
 NEARBY = 12  # frames
 TRANSPORT_PACKET_SIZES = (188, 192, 204)
@@ -70,7 +71,7 @@ class Damage:
         if self.first_frame is not None:
             first_s = times[min(self.first_frame, len(times) - 1)]
             notes.append(
-                f"damaged frames, the first near {first_s:.2f} s, "
+                f"{DAMAGED}, the first near {first_s:.2f} s, "
                 f"were patched or skipped in the {times[-1]:.2f} s that were read"
             )
         return "; ".join(notes) or None

@@ -54,11 +54,11 @@ def read_timeline(info: VideoInfo) -> Timeline:
     """When each frame starts, and whether the film could be read whole."""
     if info.is_still:
         return Timeline(np.array([0, float(1 / info.rate)]))
-    for skim in (info.skimmable, False):
-        reader = FrameReader(info, rough=True, skim=skim)
+    for careful in (False, True):
+        reader = FrameReader(info, rough=True, skim=not careful, careful=careful)
         for _ in reader.frames():
             pass
-        if not skim or reader.damage.first_frame is None:  # only a full reading finds all damage
+        if reader.damage.first_frame is None:  # only a full reading finds all damage
             break
     return reader.timeline
 

@@ -21,14 +21,17 @@ Plan = Iterable[tuple[av.Packet, bool]]  # packets, and whether each may be left
 class Decoder:
     """`rough` saves the work that only shows at full size. `skim` leaves out what a plan allows."""
 
-    def __init__(self, stream: av.VideoStream, *, rough: bool, skim: bool) -> None:
+    def __init__(
+        self, stream: av.VideoStream, *, rough: bool, skim: bool, careful: bool = False
+    ) -> None:
         self._context, self._skim = stream.codec_context, skim
         self._options = {"skip_loop_filter": "all"} if rough else {}
         self._context.options = dict(self._options)
         self._context.thread_type = "AUTO"
         # More threads than cores, since a frame often waits for the one that it is built from.
         room = IN_FLIGHT_PIXELS // max(1, self._context.width * self._context.height)
-        self._context.thread_count = max(1, min(2 * (allowed_cores() + skim), room, MAX_THREADS))
+        threads = max(1, min(2 * (allowed_cores() + skim), room, MAX_THREADS))
+        self._context.thread_count = 1 if careful else threads
 
     def some_frames(self, plan: Plan) -> Iterator[av.VideoFrame]:
         """The frames of a stretch of packets. Raises FFmpegError at damage."""

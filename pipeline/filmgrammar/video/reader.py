@@ -34,13 +34,16 @@ class FrameReader:
 
     `rough` saves the work that only shows at full size. Where `info.skimmable`, `skim` does too,
     and leaves out the frames that no other is built from. Neither changes a frame's number or time.
+    `careful` is for a damaged film: one thread, since FFmpeg patches by how many there are.
     """
 
     timeline: Timeline
 
-    def __init__(self, info: VideoInfo, *, rough: bool = False, skim: bool = False) -> None:
+    def __init__(
+        self, info: VideoInfo, *, rough: bool = False, skim: bool = False, careful: bool = False
+    ) -> None:
         self.info, self._skim = info, skim and info.skimmable
-        self._rough = rough or self._skim
+        self._rough, self._careful = rough or self._skim, careful
         self.damage = Damage(info)
         self._stamps = array("q")
         self._key_frames = [0]
@@ -92,7 +95,7 @@ class FrameReader:
     def revisit(self, numbers: Iterable[int]) -> Iterator[tuple[int, av.VideoFrame]]:
         """After skimming, decode just these frames, each from the key frame before it."""
         with open_video(self.info.path) as (container, stream):
-            decoder = Decoder(stream, rough=self._rough, skim=True)
+            decoder = Decoder(stream, rough=self._rough, skim=True, careful=self._careful)
             for key, group in groupby(sorted(numbers), lambda n: bisect_right(self._key_frames, n)):
                 wanted = {self._stamps[number]: number for number in group}
                 with suppress(av.FFmpegError):
@@ -109,5 +112,5 @@ class FrameReader:
     ) -> Iterator[av.VideoFrame]:
         packets = self.damage.packets(container, stream)
         plan = ledger.entered(packets) if self.info.skimmable else ((p, False) for p in packets)
-        decoder = Decoder(stream, rough=self._rough, skim=self._skim)
+        decoder = Decoder(stream, rough=self._rough, skim=self._skim, careful=self._careful)
         return decoder.all_frames(self.info.path, plan, lambda: self.damage.note(len(self._stamps)))
