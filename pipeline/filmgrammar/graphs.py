@@ -5,12 +5,12 @@ name when it is loaded, so the safetensors file stays the only copy.
 """
 
 import os
-import shutil
 from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
 
+from filmgrammar.cores import gpu_in_sight
 from filmgrammar.weightfile import SHIPPED
 
 # Its official builds report to Microsoft, from the moment of import, unless this is set.
@@ -24,7 +24,7 @@ onnxruntime.disable_telemetry_events()  # for Windows' own tracing
 @cache
 def has_gpu() -> bool:
     """With one, torch runs the frozen networks. Only a machine with a driver pays for asking."""
-    if not shutil.which("nvidia-smi"):
+    if not gpu_in_sight():
         return False
     from filmgrammar.device import best_device
 
