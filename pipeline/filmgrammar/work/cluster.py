@@ -77,7 +77,7 @@ def _receive(ray: Any, done: Any, order: Order) -> Report:
 
 def _join(address: str) -> Any:
     """Ray, connected. The connection is kept, and with it the workers' loaded models."""
-    place = re.fullmatch(r"(?:ray://)?\[?([^/]+?)\]?:(\d{1,5})", address)
+    place = re.fullmatch(r"\[?([^/]+?)\]?:(\d{1,5})", address)
     if not place and address != "auto":
         raise InputError(
             f'"{address}" is no Ray address. Give the head node\'s HOST:PORT, or auto.'
@@ -95,7 +95,7 @@ def _join(address: str) -> Any:
             if place:  # Ray itself would go on trying for minutes
                 socket.create_connection((place[1], int(place[2])), POLL_S).close()
             ray.init(address, logging_level=logging.ERROR)
-    except (OSError, OverflowError, RuntimeError) as error:
+    except (OSError, OverflowError, RuntimeError, ray.exceptions.RayError) as error:
         raise InputError(
             f"{address}: can't join a Ray cluster there ({error}). Check it with `ray status`."
         ) from error
