@@ -69,7 +69,7 @@ def correct_a_shot(line, installed, folder):
             page = httpx.Client(base_url=server.stdout.readline().strip(), trust_env=False)
             study = page.get("/api/study", timeout=60).json()
             name, deadline = study["films"][0], time.monotonic() + 300
-            while (found := page.post("/api/films", json={"films": [name]})).status_code == 400:
+            while '"start"' not in (found := page.post("/api/films", json={"films": [name]})).text:
                 assert time.monotonic() < deadline, found.text
                 time.sleep(0.3)
             shot = found.json()[0]["shots"][0]

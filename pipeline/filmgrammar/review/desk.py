@@ -79,8 +79,7 @@ class Desk:
     def add(self, reel: Reel) -> None:
         with self.lock:
             self.reels[reel.film.name], self._clocks[reel.film.name] = reel, reel.clock
-            self.by_pictures[reel.preview.stem] = reel
-            self.status[reel.film.name] = "ready"
+            self.by_pictures[reel.preview.key] = reel
             self.touch(reel.film.name)
 
     def refresh(self) -> set[str]:

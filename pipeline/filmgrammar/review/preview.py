@@ -1,50 +1,93 @@
 """A small copy of a film in which any frame is quick to reach, whatever the film's own codec."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from fractions import Fraction
+from functools import partial
+from itertools import dropwhile, groupby, islice
 from pathlib import Path
 
 import av
 import cv2
 import numpy as np
 
-from filmgrammar.video.decode import read_pictures
+from filmgrammar.errors import InputError
+from filmgrammar.video.decode import Picture, read_pictures
+from filmgrammar.work.code import code_digest
+from filmgrammar.work.memo import key_of, remembered
 
 LONG_SIDE = 640
 CHUNK = 12  # frames from one key frame to the next, and in one picture sent to the page
+PART = 50 * CHUNK  # frames in one file
 STRIP = 8  # frames in a strip
 STRIP_SIDE = 320
-_TICK = Fraction(1, 24)  # a frame's timestamp is its number
+_TICK = Fraction(1, 24)  # a frame's timestamp is its number in its part
 
 
-def write_preview(film: Path, path: Path, on_frame: Callable[[float], None]) -> None:
-    """Copy every frame, and tell `on_frame` each one's time in the film."""
+class Preview:
+    """It is made in parts, so that work can begin on the first, and each part is remembered."""
+
+    def __init__(self, film: Path, digest: str, frames: int) -> None:
+        self.film, self.frames = film, frames
+        self.key = key_of("preview", digest, code_digest(__name__))
+        self._parts: list[Path] = []
+
+    @property
+    def ready(self) -> int:
+        """How many of the film's first frames can be shown."""
+        return min(len(self._parts) * PART, self.frames)
+
+    def grow(self) -> Iterator[None]:
+        """Yields after each part that had to be made. The film is decoded once at most."""
+        with closing(read_pictures(self.film, long_side=LONG_SIDE)) as pictures:
+            for first in range(0, self.frames, PART):
+                write = partial(self._write_part, pictures, first)
+                part, made = remembered(key_of(self.key, first, PART), write, suffix=".mp4")
+                self._parts.append(part)
+                if made:
+                    yield
+
+    def chunk(self, number: int) -> bytes:
+        """A chunk's frames one above the other. The last frame fills a chunk at the film's end."""
+        wanted = [min(number * CHUNK + at, self.frames - 1) for at in range(CHUNK)]
+        return _jpeg(np.vstack(self._pictures(wanted, LONG_SIDE)))
+
+    def strip(self, start: int, end: int) -> bytes:
+        """Frames spread over a shot from its first to its last, side by side."""
+        steps = (math.floor(at * (end - 1 - start) / (STRIP - 1) + 0.5) for at in range(STRIP))
+        return _jpeg(np.hstack(self._pictures([start + step for step in steps], STRIP_SIDE)))
+
+    def _pictures(self, wanted: Iterable[int], long_side: int) -> list[np.ndarray]:
+        return [
+            picture
+            for part, numbers in groupby(wanted, lambda number: number // PART)
+            for picture in _frames(self._parts[part], (n % PART for n in numbers), long_side)
+        ]
+
+    def _write_part(self, pictures: Iterator[Picture], first: int, path: Path) -> None:
+        count = min(PART, self.frames - first)
+        own = islice(dropwhile(lambda picture: picture.index < first, pictures), count)
+        if _encode((picture.rgb for picture in own), path) < count:
+            raise InputError(f"{self.film}: changed while it was read. Start the review again.")
+
+
+def _encode(pictures: Iterable[np.ndarray], path: Path) -> int:
+    """Returns how many pictures there were."""
+    count = 0
     with av.open(f"file:{path}", "w", format="mp4") as container:
         settings = {"crf": "25", "preset": "superfast", "tune": "fastdecode"}
         settings["x264-params"] = f"keyint={CHUNK}:min-keyint={CHUNK}:scenecut=0:bframes=0"
         stream = container.add_stream("libx264", 1 / _TICK, dict(settings))
         encoder = stream.codec_context
-        for index, time_s, rgb in read_pictures(film, long_side=LONG_SIDE):
-            if index == 0:
+        for count, rgb in enumerate(pictures, 1):
+            if count == 1:
                 encoder.height, encoder.width = (side + side % 2 for side in rgb.shape[:2])
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(rgb))
-            frame.pts, frame.time_base = index, _TICK
+            frame.pts, frame.time_base = count - 1, _TICK
             container.mux(stream.encode(frame))
-            on_frame(time_s)
         container.mux(stream.encode())
-
-
-def chunk_picture(path: Path, number: int, frames: int) -> bytes:
-    """A chunk's frames one above the other. The last frame fills a chunk at the film's end."""
-    wanted = [min(number * CHUNK + at, frames - 1) for at in range(CHUNK)]
-    return _jpeg(np.vstack(_frames(path, wanted, LONG_SIDE)))
-
-
-def strip_picture(path: Path, start: int, end: int) -> bytes:
-    """Frames spread over a shot from its first to its last, side by side."""
-    wanted = [start + math.floor(at * (end - 1 - start) / (STRIP - 1) + 0.5) for at in range(STRIP)]
-    return _jpeg(np.hstack(_frames(path, wanted, STRIP_SIDE)))
+    return count
 
 
 def _frames(path: Path, wanted: Iterable[int], long_side: int) -> list[np.ndarray]:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,15 +13,13 @@ from filmgrammar.errors import InputError
 from filmgrammar.files import whole_file
 from filmgrammar.labels.clock import Clock
 from filmgrammar.params.shots import ShotsParams
-from filmgrammar.review.preview import write_preview
-from filmgrammar.shots.batch import WHOLE, detected, joined
+from filmgrammar.review.preview import Preview
+from filmgrammar.shots.batch import WHOLE, detected, joined, timed
 from filmgrammar.shots.edits import Boundaries, boundaries_of
 from filmgrammar.shots.table import make_table
-from filmgrammar.video.decode import frame_times
 from filmgrammar.video.discover import Film
 from filmgrammar.video.probe import VideoInfo, probe
-from filmgrammar.work.code import code_digest
-from filmgrammar.work.memo import cache_folder, content_digest, key_of, remembered
+from filmgrammar.work.memo import cache_folder, content_digest, key_of
 
 GUESSED = ["kind", "scale", "scale_confidence", "movement", "movement_confidence", "mixed"]
 
@@ -44,7 +41,7 @@ class Reel:
     info: VideoInfo
     times: np.ndarray
     detected: Boundaries
-    preview: Path
+    preview: Preview
     warning: str | None = None
     guesses: dict[Frames, dict[str, Any]] = field(default_factory=dict)
 
@@ -75,42 +72,24 @@ class Reel:
         self.guesses = known
 
 
-class ReelMaker:
-    """Remembers all that it makes, so that a film is prepared only once."""
+def open_reel(film: Film, params: ShotsParams | None, guesser: Guesser | None) -> Reel:
+    """With its preview still to grow. Without `params` no shots are looked for."""
+    info, digest = probe(film.path), content_digest(film.path)
+    table = _shots(film, params, guesser)
+    (read := timed([film])).check()
+    times = read.results[film.name].times
+    preview = Preview(film.path, digest, len(times) - 1)
+    warning = next(iter(table["warning"].dropna()), None)
+    guesses = _guesses_in(table.dropna(subset="model"))
+    return Reel(film, digest, info, times, boundaries_of(table), preview, warning, guesses)
 
-    def __init__(self, params: ShotsParams, guesser: Guesser | None) -> None:
-        self.params, self.analyse = params, guesser.analyse if guesser else None
-        self._preview_version = code_digest("filmgrammar.review.preview")
 
-    def make(self, film: Film, *, detect: bool, tell: Callable[[str], None]) -> Reel:
-        info, digest = probe(film.path), content_digest(film.path)
-        starts: list[float] = []
-
-        def on_frame(time_s: float) -> None:
-            starts.append(time_s)
-            if len(starts) % 100 == 1:
-                tell(f"making a preview, {time_s / end_s:.0%}")
-
-        def write_times(path: Path) -> None:
-            np.save(path, np.array([*starts, end_s]) if starts else frame_times(film.path))
-
-        tell("finding shots")
-        table = self._shots(film, detect=detect)
-        end_s = float(table["end_s"].iloc[-1])
-        key = key_of("preview", digest, self._preview_version)
-        preview, _ = remembered(key, lambda p: write_preview(film.path, p, on_frame), suffix=".mp4")
-        times = np.load(remembered(key_of("times", key), write_times, suffix=".npy")[0])
-        warning = next(iter(table["warning"].dropna()), None)
-        guesses = _guesses_in(table.dropna(subset="model"))
-        return Reel(film, digest, info, times, boundaries_of(table), preview, warning, guesses)
-
-    def _shots(self, film: Film, *, detect: bool) -> pd.DataFrame:
-        if detect and self.analyse:
-            with suppress(InputError):  # a film can be labelled without the models too
-                return self.analyse(film)
-        found = detected([(film, self.params if detect else WHOLE)])
-        found.check()
-        return joined(found.results.values())
+def _shots(film: Film, params: ShotsParams | None, guesser: Guesser | None) -> pd.DataFrame:
+    if params and guesser and guesser.analyse:
+        with suppress(InputError):  # a film can be labelled without the models too
+            return guesser.analyse(film)
+    (found := detected([(film, params or WHOLE)])).check()
+    return joined(found.results.values())
 
 
 def _guesses_in(table: pd.DataFrame) -> dict[Frames, dict[str, Any]]:

@@ -19,7 +19,7 @@ from filmgrammar.review import views
 from filmgrammar.review.desk import Change, Desk, StaleError
 from filmgrammar.review.guard import Guard
 from filmgrammar.review.prepare import keep_preparing
-from filmgrammar.review.preview import CHUNK, chunk_picture, strip_picture
+from filmgrammar.review.preview import CHUNK
 from filmgrammar.review.reel import Reel
 from filmgrammar.review.setup import Setup
 
@@ -126,7 +126,7 @@ def make_app(desk: Desk) -> FastAPI:
 def _add_pictures(app: FastAPI, desk: Desk) -> None:
     def reel_of(key: str, start: int, end: int) -> Reel:
         reel = desk.by_pictures.get(key)
-        if reel is None or not 0 <= start < end <= reel.frames:
+        if reel is None or not 0 <= start < end <= reel.preview.ready:
             raise HTTPException(404)
         return reel
 
@@ -137,11 +137,11 @@ def _add_pictures(app: FastAPI, desk: Desk) -> None:
     @app.get("/pictures/{key}/chunk/{number}")
     def chunk(key: str, number: int) -> Response:
         reel = reel_of(key, number * CHUNK, number * CHUNK + 1)
-        return picture(chunk_picture(reel.preview, number, reel.frames))
+        return picture(reel.preview.chunk(number))
 
     @app.get("/pictures/{key}/strip/{start}/{end}")
     def strip(key: str, start: int, end: int) -> Response:
-        return picture(strip_picture(reel_of(key, start, end).preview, start, end))
+        return picture(reel_of(key, start, end).preview.strip(start, end))
 
 
 def listen(port: int | None) -> socket.socket:

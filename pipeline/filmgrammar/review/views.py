@@ -40,6 +40,7 @@ def changes_view(desk: Desk, since: int) -> View:
                 "name": name,
                 "version": desk.versions[name],
                 "status": desk.status[name],
+                "open": name in desk.reels,
                 "note": desk.notes.get(name),
             }
             for name in changed
@@ -52,12 +53,13 @@ def film_view(desk: Desk, name: str) -> View:
     view = {
         "name": name,
         "version": desk.versions[name],
-        "pictures": reel.preview.stem,
+        "pictures": reel.preview.key,
         "frames": reel.frames,
         "aspect": reel.info.width / reel.info.height,
     }
     try:
-        shots = shot_views(desk, reel, desk.shots(reel))
+        ready = reel.preview.ready
+        shots = shot_views(desk, reel, [shot for shot in desk.shots(reel) if shot[1] <= ready])
         return view | {"shots": shots, "undone": len(desk.undone(name)), "problem": None}
     except InputError as error:
         return view | {"shots": [], "undone": 0, "problem": str(error)}

@@ -45,7 +45,7 @@ export function showShot() {
   if (!shot) {
     const busy = [...films.values()].some((film) => !["ready", "failed"].includes(film.status));
     $("empty").textContent = busy
-      ? "Preparing the films. This is done once for each, and the first appears here when it is ready."
+      ? "Preparing the films. This is done once for each, and the first shots appear here when they are ready."
       : $("show").value === "differences" ? "The rounds do not differ on any shot." : "No shot fits these filters.";
     return;
   }

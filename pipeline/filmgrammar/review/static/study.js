@@ -37,7 +37,7 @@ export async function fetchNews() {
   const restarted = run !== null && news.run !== run;
   if (restarted) news = await ask("changes?since=0");
   const stale = news.films
-    .filter((f) => f.status === "ready" && (restarted || f.version !== films.get(f.name).version))
+    .filter((f) => f.open && (restarted || f.version !== films.get(f.name).version))
     .map((film) => film.name);
   const fresh = [];
   for (let at = 0; at < stale.length; at += FILMS_AT_ONCE) {
