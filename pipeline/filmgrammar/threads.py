@@ -52,7 +52,7 @@ def in_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 
 
 def one_at_a_time(work: Callable[[T], R]) -> Callable[[T], R]:
-    """For work that uses all the cores itself, or is not known to be safe in threads."""
+    """For work that is not known to be safe in threads."""
     turn = Lock()
 
     def in_turn(item: T) -> R:

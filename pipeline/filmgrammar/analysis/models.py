@@ -15,7 +15,6 @@ from filmgrammar.network.blueprint import Blueprint
 from filmgrammar.network.card import model_file, read_model
 from filmgrammar.params.frames import FramesParams
 from filmgrammar.study.layout import MODELS
-from filmgrammar.threads import one_at_a_time
 from filmgrammar.weightfile import SHIPPED
 from filmgrammar.work.memo import content_digest, key_of
 
@@ -70,4 +69,4 @@ def _by_torch(path: Path, task: Task) -> Callable[[Inputs], np.ndarray]:
     from filmgrammar.network.checkpoint import load_model
 
     network = load_model(path, task)[0].to(best_device())
-    return one_at_a_time(lambda inputs: network.probabilities(default_collate([inputs]))[0].numpy())
+    return lambda inputs: network.probabilities(default_collate([inputs]))[0].numpy()

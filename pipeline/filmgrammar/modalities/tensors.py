@@ -8,7 +8,6 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from filmgrammar.modalities.imagenet import MEAN, STD
-from filmgrammar.threads import one_at_a_time
 
 PIXELS_AT_ONCE = 200_000
 
@@ -37,7 +36,6 @@ def on_arrays(network: nn.Module) -> Callable[[np.ndarray], np.ndarray]:
     """The network's answer, or the last of its answers."""
     device = next(network.parameters()).device
 
-    @one_at_a_time
     def run(batch: np.ndarray) -> np.ndarray:
         with torch.inference_mode():
             found = network(torch.from_numpy(batch).to(device))
