@@ -1,1 +1,1 @@
-"""Training LWSRNet on a manifest."""
+"""Training a network on a manifest."""

@@ -28,7 +28,9 @@ def train_task(params: Params, manifest: pd.DataFrame, task: Task, root: Path = 
     planned = rounds(manifest, task, params.manifest)
     if len(planned) > 1 and not params.train.refit:
         del planned[None]
-    states, writes = [], fabric.local_rank == 0
+    for_use = None if None in planned else next(iter(planned))
+    states: list[Path] = []
+    writes = fabric.local_rank == 0  # once on each machine, for that machine's DVC
     for fold, shots in planned.items():
         name = f"{task}, fold {fold}" if fold else task
         train, val = (labelled_shots(shots, task, split) for split in ("train", "val"))
@@ -57,7 +59,7 @@ def train_task(params: Params, manifest: pd.DataFrame, task: Task, root: Path = 
             "learnt_from": inherited | fingerprints(pd.concat([train, val])),
         }
         homes = [(fold_folder(task, fold), fold_folder(task, fold))] if fold else []
-        if fold == (None if None in planned else min(filter(None, planned))):
+        if fold == for_use:
             homes.append((MODELS, REPORTS / "training"))
         for models, curves in homes:
             save_model(model_file(root / models, task), start.network, card)

@@ -63,9 +63,9 @@ class Step:
             if params.milestones
             else CosineAnnealingLR(optimizer, params.epochs)
         )
-        self.module, self.optimizer = fabric.setup(
-            torch.compile(module, dynamic=False) if params.compile else module, optimizer
-        )
+        if params.compile:
+            module = torch.compile(module, dynamic=False)
+        self.module, self.optimizer = fabric.setup(module, optimizer)
         self.loss = loss_of(network.blueprint, params).to(fabric.device)
 
     def __call__(self, batch: Packed, share: float = 1) -> tuple[Tensor, Tensor]:
