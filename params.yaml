@@ -1,4 +1,4 @@
-# Try a value with `dvc exp run -S model.depth=4`. docs/pipeline.md explains each of them.
+# Try a value with `dvc exp run -S model.depth=4`. docs/params.md explains each of them.
 
 data:
   films: films        # while this folder is empty, the sample stands in
@@ -90,6 +90,7 @@ train:
   init: null          # shipped, a folder of models, or a checkpoint for the backbone
   seed: 0
   epochs: 24
+  choose_from: 100    # with fewer validation shots, the last epoch is kept and not the best
   batch_size: 16
   optimizer: adamw    # or sgd
   learning_rate: 0.002

@@ -21,7 +21,7 @@ SMALL = {
         "hidden": 16,
         "scale": {"modalities": ["frame"], "branches": []},
     },
-    "train": {"tasks": ["movement"], "epochs": 3, "batch_size": 4},
+    "train": {"tasks": ["movement"], "epochs": 3, "batch_size": 4, "choose_from": 0},
     "evaluate": {"resamples": 100, "sheet_shots": 0},
 }
 

@@ -192,3 +192,12 @@ def test_what_this_machine_cannot_do_is_refused(manifest, monkeypatch, train, gp
     monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
     with pytest.raises(InputError, match=words):
         run(manifest, ".", train=train)
+
+
+def test_the_best_epoch_is_kept_only_if_enough_shots_chose_it(manifest):
+    manifest.loc[manifest.split == "val", "movement"] = "boom"  # so learning only does harm
+    kept = []
+    for fewest in (11, 12):
+        run(manifest, ".", train={"choose_from": fewest})
+        kept.append(read_model(Path(MODEL), "movement")[2]["epoch"])
+    assert kept == [1, 3]

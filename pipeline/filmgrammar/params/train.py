@@ -20,6 +20,8 @@ class TrainParams(Section):
     init: str | None = None  # shipped, a folder of models, or a checkpoint for the backbone
     seed: int = Field(default=0, ge=0, lt=2**32)
     epochs: int = Field(default=24, ge=1, le=10_000)
+    # The validation shots that it takes to choose the best epoch. With fewer, the last is kept.
+    choose_from: int = Field(default=100, ge=0)
     batch_size: int = Field(default=16, ge=1, le=4096)
     optimizer: Literal["adamw", "sgd"] = "adamw"
     learning_rate: float = Field(default=0.002, gt=0, le=10)

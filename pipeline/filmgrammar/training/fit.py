@@ -1,4 +1,4 @@
-"""The training loop, which keeps the epoch that does best on the validation films."""
+"""The training loop, which keeps the epoch that does best on enough validation shots."""
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -36,11 +36,13 @@ class History:
     best_epoch: int = 0
     best_weights: dict[str, Tensor] = field(default_factory=dict)
 
-    def add(self, network: Network, row: dict[str, float], logits: Tensor, target: Tensor) -> None:
-        """`logits` and `target` are the validation films'."""
+    def add(
+        self, network: Network, row: dict[str, float], logits: Tensor, target: Tensor, fewest: int
+    ) -> None:
+        """`logits` and `target` are the validation shots'. With under `fewest`, the last is kept."""
         self.curves.append(row)
         best = max(self.curves, key=lambda row: (row["val_accuracy"], -row["val_loss"]))
-        if best is row:
+        if best is row or len(target) < fewest:
             self.best_epoch = len(self.curves)
             self.best_weights = {n: t.to("cpu", copy=True) for n, t in network.state_dict().items()}
             self.best_weights["temperature"].fill_(fit_temperature(logits, target))
@@ -56,7 +58,7 @@ def fit(
     saved: Path,
     workers: int | None = None,
 ) -> History:
-    """Leave `network` at its best epoch. Each epoch is written to `saved`, and goes on from it."""
+    """Leave `network` at the kept epoch. Each epoch is written to `saved`, and goes on from it."""
     if isinstance(network, Solvable):
         return _solved(network, train, val, params, name)
     fabric, blueprint = launched(params), network.blueprint
@@ -99,7 +101,12 @@ def fit(
             "train": [torch.cat(side) for side in zip(*gathered(own), strict=True)],
             "val": [logits_of(network, held_batches), held.targets],
         }
-        history.add(network, _figures(network, found, params, name, epoch), *found["val"])
+        history.add(
+            network,
+            _figures(network, found, params, name, epoch),
+            *found["val"],
+            params.choose_from,
+        )
         save(saved, step, asdict(history))
         say_once(
             "{name}, epoch {epoch} of {epochs}: loss {train_loss:.4f}, validation accuracy "
@@ -120,7 +127,9 @@ def _solved(
         shots = Shots(rows, blueprint)
         batches = loader(shots, Draws(rows.film, size, None, place()), 0)
         found[split] = [logits_of(network, batches), shots.targets]
-    history.add(network, _figures(network, found, params, name, 1), *found["val"])
+    history.add(
+        network, _figures(network, found, params, name, 1), *found["val"], params.choose_from
+    )
     network.load_state_dict(history.best_weights)
     return history
 

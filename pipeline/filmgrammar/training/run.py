@@ -49,7 +49,7 @@ def train_task(params: Params, manifest: pd.DataFrame, task: Task, root: Path = 
         except NotANumberError:
             _forget(states)
             raise
-        say_once(f"{name}: kept epoch {history.best_epoch}, the best on the validation films")
+        say_once(f"{name}: kept epoch {history.best_epoch}")
         if not writes:
             continue
         inherited = {f"{film} in train.init": known for film, known in start.learnt_from.items()}
