@@ -1,4 +1,4 @@
-"""The training loop that the flow, segmentation and saliency recipes share."""
+"""The training loop that the recipes share."""
 
 import math
 import time

@@ -8,6 +8,7 @@ from pathlib import Path
 from filmgrammar.work.memo import content_digest, key_of
 
 PACKAGE = Path(__file__).parent.parent
+RUNNER = frozenset(PACKAGE.glob("work/*.py"))  # decides where work is done, and not its result
 NUMERICS = (
     *("av", "numpy", "onnxruntime", "onnxruntime-gpu", "opencv-python", "pillow"),
     *("ptlflow", "scenedetect", "scipy", "timm", "torch"),
@@ -40,9 +41,8 @@ def code_digest(*modules: str) -> str:
 
     It is taken once, as a process goes on running the code that it has imported.
     """
-    runner = set(Path(__file__).parent.glob("*.py"))  # decides where work is done, not its result
     roots = [file for module in modules for file in _files_of(module)]
-    sources = set().union(*(files_used(root, stop_at=runner) for root in roots)) - runner
+    sources = set().union(*(files_used(root, stop_at=RUNNER) for root in roots)) - RUNNER
     return key_of([content_digest(file) for file in sorted(sources)], _versions())
 
 
