@@ -2,6 +2,7 @@ import os
 import time
 
 import pytest
+from diskcache import Cache
 from typer.testing import CliRunner
 
 from filmgrammar.cli.main import app
@@ -158,6 +159,16 @@ def test_the_command_shows_the_memo_and_clears_only_what_is_ours(cache):
     assert [file.read_text() for file in cache.rglob("*") if file.is_file()].count("mine") == 6
     assert len(list(cache.glob("training/*"))) == 1
     assert kept("ab") == ""
+
+
+def test_the_command_shows_and_clears_the_outputs_of_frozen_baselines(cache):
+    with Cache(str(cache / "frozen")) as outputs:
+        outputs["picture"] = bytes(10**6)
+    (cache / "frozen/peas.txt").write_text("mine")
+    assert "frozen baselines, 1.0 MB" in CliRunner().invoke(app, ["memo"]).stdout
+    assert "frozen" not in CliRunner().invoke(app, ["memo", "--clear"]).stdout.partition("\n")[2]
+    assert not list(cache.rglob("*.val"))
+    assert (cache / "frozen/peas.txt").is_file()
 
 
 def test_a_memo_that_cannot_be_written_costs_only_the_remembering(tmp_path, cache, capsys):

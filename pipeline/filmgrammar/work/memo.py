@@ -25,6 +25,8 @@ from filmgrammar.progress import say
 from filmgrammar.work import upkeep
 
 CACHE = "FILMGRAMMAR_CACHE"
+TRAININGS = "training"  # what unfinished ones resume from
+FROZEN = "frozen"  # the outputs of the baselines' frozen stages
 SMALL = 1 << 16  # bytes, under which a file is as quickly read as a note about it
 SETTLED_NS = 2_000_000_000  # a file's times may not show a change made sooner after the last one
 
@@ -149,12 +151,31 @@ def open_memo() -> Iterator[OpenMemo]:
         try:
             drafts = stack.enter_context(upkeep.lease(folder))
         except OSError as error:
-            say(
-                f"warning: {folder} can't be written ({error.strerror}), so nothing is "
-                f"remembered. Set {CACHE} to a folder that can."
-            )
-            folder = drafts = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            folder = drafts = _stand_in(folder, error, stack)
         yield OpenMemo(folder, drafts)
+
+
+def beside_memo(name: str) -> Path:
+    """A folder that can be written, for `TRAININGS` or `FROZEN`."""
+    return _writable(cache_folder() / name)
+
+
+@cache
+def _writable(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        return _stand_in(folder, error, _until_exit())
+    return folder
+
+
+def _stand_in(folder: Path, error: OSError, stack: ExitStack) -> Path:
+    say(
+        f"warning: {folder} can't be written ({error.strerror}), so nothing is "
+        f"remembered. Set {CACHE} to a folder that can."
+    )
+    return Path(stack.enter_context(tempfile.TemporaryDirectory()))
 
 
 def content_digest(path: Path) -> str:
@@ -192,6 +213,10 @@ def remembered(key: str, make: Callable[[Path], None], *, suffix: str = "") -> t
 
 @cache
 def _open_until_exit(_folder: Path) -> OpenMemo:
+    return _until_exit().enter_context(open_memo())
+
+
+def _until_exit() -> ExitStack:
     stack = ExitStack()
     atexit.register(stack.close)
-    return stack.enter_context(open_memo())
+    return stack
