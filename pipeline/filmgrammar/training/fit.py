@@ -39,7 +39,7 @@ class History:
     def add(
         self, network: Network, row: dict[str, float], logits: Tensor, target: Tensor, fewest: int
     ) -> None:
-        """`logits` and `target` are the validation shots'. With under `fewest`, the last is kept."""
+        """With under `fewest` validation shots in `target`, the last epoch counts as the best."""
         self.curves.append(row)
         best = max(self.curves, key=lambda row: (row["val_accuracy"], -row["val_loss"]))
         if best is row or len(target) < fewest:
