@@ -119,6 +119,12 @@ def test_only_the_same_run_is_resumed(manifest, monkeypatch, capsys, change):
     assert ("resuming" in capsys.readouterr().err) == (change == "nothing")
 
 
+def test_a_cache_folder_that_cannot_be_written_costs_only_the_resuming(manifest, capsys):
+    Path("cache").write_text("a file")
+    assert run(manifest, ".", train={"epochs": 1})["movement"]["shots"] == 22
+    assert "nothing is remembered" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("check_every", [2, 50])
 def test_a_loss_that_is_not_a_number_stops_with_a_message(manifest, monkeypatch, check_every):
     monkeypatch.setattr(fit, "CHECK_EVERY", check_every)

@@ -13,11 +13,11 @@ import torch
 from filmgrammar.files import whole_file
 from filmgrammar.progress import say
 from filmgrammar.training.step import Step
-from filmgrammar.work.memo import cache_folder
+from filmgrammar.work.memo import TRAININGS, beside_memo
 
 
 def state_file(key: str) -> Path:
-    return cache_folder() / "training" / f"{key}.pt"
+    return beside_memo(TRAININGS) / f"{key}.pt"
 
 
 def save(path: Path, step: Step, history: dict[str, Any]) -> None:
