@@ -83,7 +83,8 @@ stages:
     do:
       desc: Train the model, and with manifest.folds one for each fold
       cmd: python -m stages.train ${item}
-      params: ["labels.${item}", manifest, model, train]
+      params: ["labels.${item}", manifest, model, train,
+               frames, flow, segmentation, saliency, features]
       outs: ["models/${item}.safetensors", "reports/training/${item}.csv", "data/folds/${item}"]
       deps: [data/manifest.parquet, data/frames, data/flow, data/segmentation, data/saliency,
              data/camera, data/features, data/added, data/needs/train.json,

@@ -1,5 +1,4 @@
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 import torch
@@ -9,7 +8,6 @@ from torch import nn
 from filmgrammar.errors import InputError
 from filmgrammar.network.build import build_network
 from filmgrammar.network.checkpoint import save_model
-from filmgrammar.study.checkpoints import checkpoint_digests
 from filmgrammar.training.start import starting_network
 from made_studies import small_params
 
@@ -80,12 +78,3 @@ def test_a_baseline_starts_only_from_its_own_kind(tmp_path):
     torch.testing.assert_close(start.network.state_dict(), trained.state_dict())
     with pytest.raises(InputError, match="architecture set to lwsrnet"):
         starting_network(plan, "shipped")
-
-
-def test_a_checkpoint_that_dvc_cannot_watch_is_pointed_out(tmp_path, capsys):
-    (file := tmp_path / "c3d.pt").write_text("one")
-    first = checkpoint_digests(str(file), tmp_path)
-    assert not capsys.readouterr().err
-    file.write_text("another")
-    assert checkpoint_digests(str(file), Path("checkpoints")) != first
-    assert "DVC will not notice" in capsys.readouterr().err

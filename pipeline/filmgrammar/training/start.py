@@ -14,7 +14,6 @@ from filmgrammar.network.build import build_network
 from filmgrammar.network.card import model_file
 from filmgrammar.network.checkpoint import load_model
 from filmgrammar.network.lwsrnet import LWSRNet
-from filmgrammar.study.layout import MODELS
 from filmgrammar.training.foreign import pour, read_foreign
 from filmgrammar.weightfile import SHIPPED
 
@@ -28,8 +27,6 @@ class Start:
 
 def start_file(init: str, task: Task) -> Path:
     path = SHIPPED if init == "shipped" else Path(init).expanduser()
-    if MODELS.resolve() in (path.resolve(), path.parent.resolve()):
-        raise InputError(f"train.init: DVC empties {MODELS}/ before it trains. Name a copy of it.")
     return model_file(path, task) if path.is_dir() else path
 
 
