@@ -115,3 +115,9 @@ def test_a_reencoded_copy_and_clips_of_one_source_share_a_split(seed):
 def test_a_splits_file_cannot_part_a_film_from_its_copy():
     with pytest.raises(InputError, match="a in train and again in test"):
         manifest_of({"a": 1, "b": 2, "c": 3, "again": 1}, split=["train", None, None, "test"])
+
+
+@pytest.mark.parametrize("typed", ["amélie", "AMÉLIE", "Ame\u0301lie"])
+def test_a_source_is_one_film_however_it_is_typed(typed):
+    manifest = manifest_of({"a": 1, "b": 2, "c": 3, "d": 4}, source=["Amélie", typed, None, None])
+    assert manifest.group[manifest.film.isin(["a", "b"])].nunique() == 1

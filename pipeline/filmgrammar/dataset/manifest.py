@@ -13,6 +13,7 @@ from filmgrammar.dataset.splits import SPLITS, deal
 from filmgrammar.errors import InputError
 from filmgrammar.frames.store import StoredFilm
 from filmgrammar.labels.match import match_labels
+from filmgrammar.labels.names import folded
 from filmgrammar.params.manifest import ManifestParams
 from filmgrammar.progress import say
 
@@ -56,8 +57,8 @@ def build_manifest(
 def _groups(films: pd.DataFrame, fingerprints: dict[str, Fingerprint]) -> pd.Series:
     """Join copies, and clips of one source. A group is named by content, so renaming moves none."""
     sets = DisjointSet(films.index)
-    for column in ("digest", "source"):
-        for _, same in films.groupby(column):
+    for shared in (films.digest, films.source.map(folded, na_action="ignore")):
+        for _, same in films.groupby(shared):
             for film in same.index:
                 sets.merge(same.index[0], film)
     # A source's clips are one film, which a shared logo alone does not make a copy.
