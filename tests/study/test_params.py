@@ -70,3 +70,18 @@ def test_commands_take_a_studys_params_and_ignore_another_projects(tmp_path):
     assert Params.nearby(path) == Params()
     path.write_text((ROOT / "params.yaml").read_text().replace("depth: 3", "depth: 4"))
     assert Params.nearby(path).model.depth == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "depth"),
+    [
+        ("\ufeffdata:\r\n# ours\r\n\r\n  films: films\r\n", 4),
+        ("data: {labels: labels, films: films}\n", 4),
+        ("data:\n  rows: 9\nother:\n  films: 3\n", 3),
+        ("data:\r\n" + "  a: 1\r\n" * 500, 3),
+    ],
+    ids=["saved on Windows", "on one line", "films elsewhere", "a long section"],
+)
+def test_a_studys_params_are_known_however_they_are_saved(tmp_path, text, depth):
+    (path := tmp_path / "params.yaml").write_bytes(f"{text}model:\n  depth: 4\n".encode())
+    assert Params.nearby(path).model.depth == depth

@@ -24,8 +24,9 @@ from filmgrammar.params.train import TrainParams
 
 def _is_study(path: Path) -> bool:
     """Other DVC projects have a params.yaml too, but none with `films` in a `data` section."""
-    text = path.read_bytes() if path.is_file() else b""
-    return bool(re.search(rb"(?m)^data:.*\n(?:(?:[ #].*)?\r?\n)*? +films:", text))
+    text = path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
+    section = re.search(r"(?m)^data:.*(?:\n(?:[ #].*)?$)*", text)
+    return bool(section and re.search(r"(?m)(?:^ |[{,]) *films:", section[0]))
 
 
 class Params(InputParams):
