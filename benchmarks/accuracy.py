@@ -23,7 +23,7 @@ from filmgrammar.evaluation.figures import figures
 from filmgrammar.evaluation.score import table_answers
 from filmgrammar.labels.clock import clocks_of
 from filmgrammar.labels.reader import read_labels
-from filmgrammar.network.checkpoint import model_file
+from filmgrammar.network.card import model_file
 from filmgrammar.params.labels import LabelsParams
 from filmgrammar.video.discover import find_films
 

@@ -2,11 +2,12 @@
 
 from filmgrammar.errors import reported
 from filmgrammar.modalities.entries.camera import build
+from filmgrammar.modalities.reads import READS
 from filmgrammar.study.per_film import for_each_shot
 
 
 def main() -> None:
-    for_each_shot("camera", build, after=("frames", "segmentation", "saliency"))
+    for_each_shot("camera", build, after=("frames", *READS["camera"]))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,8 @@ import cv2
 import numpy as np
 import pandas as pd
 
-from filmgrammar.network.checkpoint import load_model, model_file
+from filmgrammar.network.card import model_file
+from filmgrammar.network.checkpoint import load_model
 from filmgrammar.video.encode import write_video
 
 SCALES = ["ECS", "CS", "MS", "FS", "LS"]

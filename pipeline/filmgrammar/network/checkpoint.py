@@ -7,17 +7,15 @@ import torch
 from filmgrammar.classes import Task
 from filmgrammar.network.base import Network
 from filmgrammar.network.build import build_network
-from filmgrammar.network.card import foreign_model, model_file, read_model
+from filmgrammar.network.card import foreign_model, read_model
 from filmgrammar.weightfile import Card, save_weights
 
-__all__ = ["load_model", "model_file", "save_model"]
 
-
-def save_model(path: Path, network: Network, card: Card, *, half: bool = False) -> None:
+def save_model(path: Path, network: Network, card: Card) -> None:
     """`card["learnt_from"]` maps each film that shaped the weights to its fingerprint."""
     tensors = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
     card = {**card, "blueprint": network.blueprint.model_dump(mode="json")}
-    save_weights(path, tensors, kind=network.blueprint.task, card=card, half=half)
+    save_weights(path, tensors, kind=network.blueprint.task, card=card)
 
 
 def load_model(path: Path, task: Task) -> tuple[Network, Card]:

@@ -54,11 +54,9 @@ class Modality(Step):
 
     @property
     def _shots_at_once(self) -> bool:
-        own_flow = isinstance(self.params, FlowParams) and self.params.model in (
-            "shipped",
-            "dis",
-        )
-        return self.stage in IN_THREADS or (own_flow and not gpu_in_sight())
+        if isinstance(self.params, FlowParams):
+            return self.params.model in ("shipped", "dis") and not gpu_in_sight()
+        return self.stage in IN_THREADS
 
     def recipe(self) -> str:
         settings = self.params.model_dump() if self.params else {}

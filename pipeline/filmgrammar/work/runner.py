@@ -123,9 +123,7 @@ class _Run(Generic[T]):
             for order in self._afresh([todo.popleft()]):
                 yield order, perform(order)
                 done, spent_s = done + 1, time.monotonic() - began_s
-                first_s = (
-                    first_s or spent_s
-                )  # with the loading of models, which each worker repeats
+                first_s = first_s or spent_s  # with loading models, which each worker repeats
                 ahead_s = (spent_s - first_s) / max(1, done - 1) * len(todo)
                 worth = ahead_s >= WORTH_S + 2 * first_s
         self.wide = bool(todo)
