@@ -168,6 +168,21 @@ def test_variable_rate_keeps_its_times_or_is_refused(tmp_path):
             write_table(table, tmp_path / f"t{suffix}")
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_an_excerpt_that_was_cut_without_encoding_has_a_constant_rate(tmp_path, suffix):
+    """It ends on a frame that was stored ahead of three others, which were cut off."""
+    table = cut("excerpt", (0, 20, 50), times=np.r_[:49, 52, 53] / 25)
+    listed = read_exported(written(table, tmp_path / f"t{suffix}"))
+    assert listed["end_s"].tolist() == pytest.approx([0.8, 2.12])
+
+
+@pytest.mark.parametrize("late", [0.5, 40, -2])
+def test_other_drifts_in_the_last_shot_are_a_variable_rate(tmp_path, late):
+    table = cut("phone", (0, 20, 50), times=np.r_[:21, np.linspace(21, 50 + late, 30)] / 25)
+    with pytest.raises(InputError, match="variable frame rate"):
+        write_table(table, tmp_path / "t.edl")
+
+
 @pytest.mark.parametrize("rate", ["25/2", 120])
 def test_rates_without_timecode(tmp_path, rate):
     with pytest.raises(InputError, match="no timecode"):

@@ -21,6 +21,7 @@ from filmgrammar.timecode import (
 from filmgrammar.video.discover import STILL_SUFFIXES
 
 JITTER = 1 / 3  # of a frame: so far may a boundary lie from where a constant rate would put it
+MOST_CUT_OFF = 16  # frames that a codec may store behind a later one
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,7 @@ class Source:
         self.own_rate = own = Fraction(first.rate)
         standard = standard_rate(own)
         self.rate = standard or Fraction(max(round(own), 1))
-        per_s = float(own)
-        marks = [(s.start_frame, s.start_s) for s in shots]
-        marks += [(s.end_frame, s.end_s) for s in shots]
-        self.is_steady = all(abs(time_s * per_s - frame) < JITTER for frame, time_s in marks)
+        self.is_steady = _is_steady(shots, float(own))
         # Whether editing programs find a frame by its number, and not by its time.
         self.is_counted = self.is_steady and standard is not None and not self.is_still
         self.origin, self.drop = self._first_frame(first.start_timecode)
@@ -64,7 +62,7 @@ class Source:
     def seconds(self, shot: Shot) -> tuple[Fraction, Fraction]:
         """A shot's start and end, exactly."""
         if self.is_counted:
-            return shot.start_frame / self.rate, shot.end_frame / self.rate
+            return shot.start_frame / self.rate, round(shot.end_s * self.own_rate) / self.rate
         return Fraction(str(shot.start_s)), Fraction(str(shot.end_s))
 
     def frame_at(self, time_s: Fraction, rate: Fraction) -> int:
@@ -84,6 +82,14 @@ class Source:
                 "`filmgrammar export --start-timecode` sets another start."
             )
             return 0, False
+
+
+def _is_steady(shots: Sequence[Shot], per_s: float) -> bool:
+    """An excerpt that was cut without encoding may lack a few frames just before its last."""
+    marks = {(s.start_frame, s.start_s) for s in shots} | {(s.end_frame, s.end_s) for s in shots}
+    *inner, last = (time_s * per_s - frame for frame, time_s in sorted(marks))
+    cut_off = min(max(round(last), 0), MOST_CUT_OFF)
+    return all(abs(late) < JITTER for late in (*inner, last - cut_off))
 
 
 def source_path(source: str) -> PurePath:
