@@ -100,8 +100,8 @@ def test_a_result_is_replaced_only_while_its_corrections_lie_elsewhere_too():
     command("find", "t.csv", "--scale", "ELS", "-o", "found.csv")
     command("find", "t.csv", "-o", "found.csv")
     Path("found.csv").write_text(Path("found.csv").read_text().replace("MS,0.4", "CU,0.4"))
-    for output in ("found.csv", "labels/film.csv"):
-        with pytest.raises(InputError, match="person's labels"):
+    for output, why in (("found.csv", "person's labels"), ("labels/film.csv", "also an input")):
+        with pytest.raises(InputError, match=why):
             command("find", "t.csv", "-o", output)
 
 
@@ -141,3 +141,26 @@ def test_the_report_shows_corrections_and_may_be_empty():
     for movement, shots in (("boom", 1), ("tilt", 0)):
         said = command("find", "t.csv", "--movement", movement, "-o", "r.html").said
         assert f"r.html: {shots} shot(s)" in said and "</html>" in Path("r.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("home", "words"),
+    [("labels", ()), ("done", ("--labels", "done")), ("labels/rounds/anna", ())],
+)
+def test_a_table_that_serves_as_a_label_file_is_not_replaced(home, words):
+    corrected = guessed(cut()).assign(scale="ECU")
+    for place in {home, home.replace("anna", "ben")}:
+        write_table(corrected, Path(place, "film.csv"))
+    with pytest.raises(InputError, match="is also an input"):
+        command("find", "t.csv", *words, "--movement", "pan", "-o", f"{home}/film.csv")
+    assert len(read_table(Path(home, "film.csv"))) == 3
+
+
+def test_a_kind_typed_into_the_table_is_a_correction():
+    retype("picture,LS", "titles,LS")
+    assert captions()[1] == "titles"
+    assert command("find", "t.csv", "--scale", "LS").out == ""
+    with pytest.raises(InputError, match="a person's labels"):
+        write_table(guessed(cut()), Path("t.csv"))
+    for _ in range(2):  # an export holds nothing that its input doesn't
+        command("export", "t.csv", "-o", "copy.csv")

@@ -1,7 +1,7 @@
 """The files that an output must not replace."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,9 +9,10 @@ import pandas as pd
 
 from filmgrammar.classes import TASKS, Task
 from filmgrammar.errors import InputError
+from filmgrammar.labels.files import label_files, round_folders
 from filmgrammar.shots import saved
 from filmgrammar.shots.exported import CUE, CUE_TEXT
-from filmgrammar.shots.table import by_a_person
+from filmgrammar.shots.table import by_a_person, is_set_aside
 
 
 def check_places(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
@@ -27,7 +28,7 @@ def check_places(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
             if not path.is_file():
                 raise InputError(f"{path}: exists and is not a file. Choose another name.")
             present[_identity(path)] = path
-    for source in inputs if present else ():
+    for source in _files_of(inputs) if present else ():
         with suppress(OSError):
             if same := present.get(_identity(source)):
                 raise InputError(f"{same}: is also an input, and is kept. Choose another name.")
@@ -48,6 +49,14 @@ def check_no_work_is_lost(path: Path, kept: pd.DataFrame | None) -> None:
         held = "a person's annotations" if is_annotated(path) else None
     if held:
         raise InputError(f"{path}: holds {held}, and is kept. Choose another name, or delete it.")
+
+
+def _files_of(inputs: Iterable[Path]) -> Iterator[Path]:
+    """A folder stands for the label files in it."""
+    for path in inputs:
+        yield path
+        for folder in (path, *round_folders(path).values()) if path.is_dir() else ():
+            yield from label_files(folder)
 
 
 def _identity(path: Path) -> tuple[int, int]:
@@ -75,6 +84,7 @@ _TELLING_WORDS = (*TASKS, "shot size", "framing", "motion", "left_out", "action"
 
 def _said_by_people(table: pd.DataFrame, notes: pd.Index) -> set[tuple[object, ...]]:
     theirs: dict[Task | str, pd.Series] = {task: by_a_person(table, task) for task in TASKS}
+    theirs["kind"] = is_set_aside(table)
     theirs |= {name: table[name].notna() for name in notes}
     return {
         (name, film, frame, "" if pd.isna(value) else str(value))

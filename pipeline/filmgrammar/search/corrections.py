@@ -12,7 +12,7 @@ from filmgrammar.progress import say
 from filmgrammar.search.words import CHOICES, Classes, read_choice
 from filmgrammar.sheet import is_blank
 from filmgrammar.shots.saved import place_of
-from filmgrammar.shots.table import by_a_person
+from filmgrammar.shots.table import by_a_person, is_set_aside
 
 # The directions that go with a movement. Where there is only one, the movement implies it.
 DIRECTIONS = {
@@ -34,6 +34,9 @@ def with_typed_labels(table: pd.DataFrame) -> pd.DataFrame:
         _respell(table, task, Classes(task, guess.dropna().unique()).read)
     for column in CHOICES:
         _respell(table, column, partial(_choice, column))
+    if (aside := is_set_aside(table)).any():
+        for task in TASKS:
+            table[task] = table[task].mask(aside & ~by_a_person(table, task))
     return _made_consistent(table)
 
 

@@ -38,9 +38,9 @@ def gather(paths: Sequence[Path], labels: Path | None, *, no_labels: bool = Fals
         table = _each_shot_once(table)
     if labels:
         table = with_label_files(table, labels)
-    elif not no_labels and (nearby := label_folder()):
+    elif not no_labels and (labels := label_folder()):
         try:
-            table = with_label_files(table, nearby)
+            table = with_label_files(table, labels)
         except InputError as error:
             raise InputError(f"{error}\nOr leave the labels out, with --no-labels.") from error
     if not no_labels:

@@ -94,6 +94,12 @@ def by_a_person(table: pd.DataFrame, task: Task) -> pd.Series:
     return table[task].fillna("") != table[f"{task}_guess"].fillna("")
 
 
+def is_set_aside(table: pd.DataFrame) -> pd.Series:
+    """Whether a person made titles or black of each shot that the model took for a picture."""
+    was_guessed = table["scale_guess"].notna() | table["movement_guess"].notna()
+    return was_guessed & table["kind"].notna() & (table["kind"] != "picture")
+
+
 def warnings_of(table: pd.DataFrame) -> list[str]:
     """A line for each film in the table that was damaged or could not be read to its end."""
     films = table[["source", "warning"]].dropna().drop_duplicates()
