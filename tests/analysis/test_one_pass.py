@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 
 import pytest
 from pandas.testing import assert_frame_equal
@@ -12,7 +13,7 @@ from filmgrammar.shots import detect
 from filmgrammar.video import probe
 from filmgrammar.video.discover import Film
 from filmgrammar.video.reader import FrameReader
-from made_films import encode, shots
+from made_films import cut_short, encode, shots
 
 LENGTHS = (29, 21, 21, 5, 21, 400, 50, 30)  # longer than the detector's batch
 RIGID = {"x264-params": "scenecut=0:b-adapt=0:bframes=3:keyint=48"}
@@ -57,6 +58,36 @@ def test_shots_that_a_second_look_changes_are_labelled_anew(film, readings, tmp_
     monkeypatch.setattr(detect, "reconsidered", second_thoughts)
     starts = both_ways(film, readings, tmp_path).start_frame.tolist()
     assert starts == [0, 29, 71, 76, 97, 301, 302, 497, 547]
+
+
+def test_a_film_that_ends_early_is_read_once(readings, tmp_path):
+    path = encode(tmp_path / "torn.mkv", shots(30, 60))
+    cut_short(path, 0.8)
+    assert "ends early" in both_ways(Film("torn", path), readings, tmp_path).warning[0]
+
+
+def test_damage_that_a_careful_reading_does_not_confirm_costs_nothing(tmp_path, monkeypatch):
+    film, frames = Film("a", encode(tmp_path / "a.mp4", shots(30, 30))), FrameReader.frames
+    sound = Analyzer().analyze(film, ShotsParams(), tmp_path)
+    alarms = [10]
+
+    def alarmed(reader):
+        reader.damage.note(alarms.pop() if alarms else 0)
+        return frames(reader)
+
+    monkeypatch.setattr(FrameReader, "frames", alarmed)
+    assert_frame_equal(Analyzer().analyze(film, ShotsParams(), tmp_path), sound)
+
+
+def test_a_fault_in_labelling_ends_the_pass_and_its_threads(film, tmp_path, monkeypatch):
+    def out_of_memory(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(Analyzer, "label_shot", out_of_memory)
+    before = set(threading.enumerate())
+    with pytest.raises(MemoryError):
+        Analyzer().analyze(film, ShotsParams(), tmp_path)
+    assert set(threading.enumerate()) <= before
 
 
 def test_the_number_of_cores_changes_nothing(film, tmp_path, monkeypatch):

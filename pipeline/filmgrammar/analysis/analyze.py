@@ -48,7 +48,7 @@ class Analyzer:
         with shot_threads() as pool:
             early = EarlyShots(self._label_pictures, self.models.frames, pool)
             table = detect_shots(film, params, show_progress=True, watcher=early)
-            rows = early.results(table) if table.warning.isna().all() else None
+            rows = early.results(table)
         return self.label(film, table) if rows is None else self._filled(table, rows)
 
     def label(self, film: Film, table: pd.DataFrame) -> pd.DataFrame:

@@ -41,7 +41,7 @@ class EarlyShots(Generic[R]):
         self._seen = array("q")
         self._unsettled: deque[Picture] = deque()
         self._open, self._last = HeldPictures(), 0
-        self._bars = NO_BARS
+        self._bars, self._has_ended = NO_BARS, False
         # By a shot's first and last decoded frames and the bars before it: its result and bars.
         self._sent: dict[tuple[int, int, Bars], tuple[Future[R], Bars]] = {}
         self._waiting: deque[tuple[Future[R], int]] = deque()
@@ -54,9 +54,12 @@ class EarlyShots(Generic[R]):
     def end(self) -> None:
         self._settle(self._reader.counted)
         self._close()
+        self._has_ended = True
 
     def results(self, shots: pd.DataFrame) -> list[R] | None:
-        """For each of the shots that were found in the end, or None if the film can't be sought."""
+        """For each final shot. None if the pass broke off at damage, or seeking fails."""
+        if not self._has_ended:
+            return None
         futures, bars = [], NO_BARS
         for shot in map(range, shots.start_frame, shots.end_frame):
             first, stop = (bisect_left(self._seen, edge) for edge in (shot.start, shot.stop))
