@@ -1,8 +1,11 @@
+import tracemalloc
+
 import cv2
 import numpy as np
 import pytest
 
 import scenery
+from filmgrammar.modalities.camera.fit import fit_motion
 from filmgrammar.modalities.camera.measures import MEASURES, REVERSES
 from filmgrammar.modalities.camera.path import CameraPath
 from filmgrammar.modalities.entries import camera, flow
@@ -83,3 +86,15 @@ def test_one_short_move_in_a_long_shot_is_tracked_whole():
     move = scenery.sliding((12, 0), 25)
     path, _ = fitted([move[0]] * 330 + move + [move[-1]] * 330, rate=12)
     assert path.reach.max() == pytest.approx(24 * 12 / 320, rel=0.03)
+
+
+def test_a_long_shot_is_fitted_as_its_parts_are_and_in_little_memory():
+    rng = np.random.default_rng(0)
+    points, shifts = rng.random((2, 1000, 144, 2), np.float32).view(np.complex64)[..., 0]
+    tracks = points, shifts / 100, np.ones(points.shape, np.float32)
+    tracemalloc.start()
+    whole = fit_motion(*tracks)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30e6
+    assert np.array_equal(whole.shift[:50], fit_motion(*(part[:50] for part in tracks)).shift)

@@ -11,6 +11,7 @@ import numpy as np
 NOISE = 0.3 / 320  # of a tracked point
 SLACK = 0.08  # of its own shift, for the perspective and parallax that the fit leaves out
 TRIALS = 40
+POINTS_AT_ONCE = 20_000  # for all trials. A long shot has more, and takes them a few at a time
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,9 @@ def fit_motion(points: np.ndarray, shifts: np.ndarray, weights: np.ndarray) -> M
         return 1 / (1 + (miss.real**2 + miss.imag**2) / tolerance)
 
     shift, grow = _trials(points, shifts, weights)
-    best = (agreement(shift, grow) * weights).sum(axis=-1).argmax(axis=0)
+    groups = np.array_split(np.arange(TRIALS), points.size // POINTS_AT_ONCE + 1)
+    support = [(agreement(shift[some], grow[some]) * weights).sum(axis=-1) for some in groups]
+    best = np.concatenate(support).argmax(axis=0)
     shift, grow = (trials[best, np.arange(len(points))] for trials in (shift, grow))
     for _ in range(4):
         shift, grow = least_squares(points, shifts, weights * agreement(shift, grow) ** 2)
