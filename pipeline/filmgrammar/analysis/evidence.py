@@ -5,6 +5,7 @@ from functools import lru_cache
 from importlib import import_module
 
 from filmgrammar.frames.record import Entries, Record
+from filmgrammar.modalities import entries
 from filmgrammar.modalities.reads import IN_THREADS, READS
 from filmgrammar.network.blueprint import InputParams
 from filmgrammar.params.section import Section
@@ -16,8 +17,8 @@ SPREAD = ("features", "segmentation", "saliency")  # these look at evenly spread
 @lru_cache(maxsize=16)
 def modality(name: str, *params: Section) -> Callable[[Record], Entries]:
     """The function that the stage of this name runs, loaded once a process."""
-    entries = import_module(f"filmgrammar.modalities.entries.{name}").build(*params)
-    return entries if name in IN_THREADS else one_at_a_time(entries)
+    built = import_module(f"{entries.__name__}.{name}").build(*params)
+    return built if name in IN_THREADS else one_at_a_time(built)
 
 
 class Evidence:

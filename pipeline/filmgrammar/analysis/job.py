@@ -41,7 +41,7 @@ class Analyze(Step):
     uses_gpu = True
 
     def recipe(self) -> str:
-        code = code_digest(__name__, "filmgrammar.modalities.entries"), version("filmgrammar")
+        code = code_digest(__name__), version("filmgrammar")
         return key_of("analyze", code, weights_digest(""), self.model and _own_weights(self.model))
 
     def load(self) -> Callable[..., None]:

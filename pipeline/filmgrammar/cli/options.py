@@ -5,6 +5,16 @@ from typing import Annotated
 
 import typer
 
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH", help="Video files, or folders to search.")
+]
+Ray = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS",
+        help="Work on a Ray cluster: its HOST:PORT, or auto. Stages read FILMGRAMMAR_RAY.",
+    ),
+]
 Outputs = Annotated[
     list[Path] | None,
     typer.Option(

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from filmgrammar.frames.choice import spread
+from filmgrammar.video.size import scaled_size
 
 Record = Mapping[str, np.ndarray]
 Entries = dict[str, np.ndarray]
@@ -42,8 +43,6 @@ def spread_slots(record: Record, count: int) -> np.ndarray:
 
 def resized(picture: np.ndarray, long_side: int) -> np.ndarray:
     """The picture with the given long side, in its own proportions."""
-    factor = long_side / max(picture.shape[:2])
-    size = [max(1, round(side * factor)) for side in picture.shape[1::-1]]
-    return cv2.resize(
-        picture, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_LINEAR
-    )
+    height, width = picture.shape[:2]
+    filtering = cv2.INTER_AREA if long_side < max(width, height) else cv2.INTER_LINEAR
+    return cv2.resize(picture, scaled_size(width, height, long_side), interpolation=filtering)

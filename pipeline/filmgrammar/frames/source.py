@@ -12,9 +12,10 @@ import av
 
 from filmgrammar.errors import InputError
 from filmgrammar.params.frames import FramesParams
-from filmgrammar.video.convert import Converter, fitted_size
+from filmgrammar.video.convert import Converter
 from filmgrammar.video.decode import Picture, read_pictures
 from filmgrammar.video.reader import FrameReader
+from filmgrammar.video.size import fitted_size
 
 FEWEST = 4  # a shot that skimming leaves fewer frames of is decoded in full
 MOST_BYTES = 2**28  # of a shot's pictures

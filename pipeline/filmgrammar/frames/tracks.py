@@ -10,6 +10,8 @@ from functools import partial
 import cv2
 import numpy as np
 
+from filmgrammar.video.size import scaled_size
+
 LONG_SIDE = 320
 CELL = 20
 FAINTEST_CORNER = 3e-4
@@ -29,8 +31,8 @@ def track_points(pictures: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     For each step and cell: `track_id` (-1 where there is nothing to track), `track_at`, and
     `track_shift` to the next picture (NaN where the point was lost).
     """
-    factor = LONG_SIDE / max(pictures[0].shape)
-    height, width = (max(CELL, round(side * factor)) for side in pictures[0].shape)
+    rows, columns = pictures[0].shape
+    width, height = (max(CELL, side) for side in scaled_size(columns, rows, LONG_SIDE))
     grid = _Grid(width, height)
     steps = len(pictures) - 1
     ids = np.full((steps, grid.cells), -1, np.int32)

@@ -19,10 +19,11 @@ from filmgrammar.errors import InputError
 from filmgrammar.progress import say, track
 from filmgrammar.report.seeker import SAME_S, Lost, Seeker
 from filmgrammar.video.container import open_video
-from filmgrammar.video.convert import Converter, fitted_size
+from filmgrammar.video.convert import Converter
 from filmgrammar.video.decode import read_pictures
 from filmgrammar.video.discover import STILL_SUFFIXES
 from filmgrammar.video.probe import VideoInfo, probe
+from filmgrammar.video.size import fitted_size
 
 SPARE_PIXELS = 6e9  # decoded for one table, to get from key frames to the middles of shots
 STRIPE_HEIGHT = 32

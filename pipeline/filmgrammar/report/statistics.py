@@ -11,7 +11,7 @@ import numpy as np
 
 from filmgrammar.classes import TASKS, Task
 from filmgrammar.report.rows import PICTURE, FilmShots, Shot
-from filmgrammar.shots.edits import TRANSITIONS
+from filmgrammar.shots.table import TRANSITIONS
 
 BIN_WIDTHS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600)
 MOST_BINS = 24

@@ -7,7 +7,6 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 import av
-import av.filter
 from av.container import OutputContainer
 from av.video.frame import PictureType
 
@@ -18,6 +17,8 @@ from filmgrammar.search.excerpt import Excerpts, Timed
 from filmgrammar.search.sound import SoundCopy
 from filmgrammar.timecode import frames_to_timecode, is_drop_frame, timecode_to_frames
 from filmgrammar.video.container import open_video
+from filmgrammar.video.filters import Filters
+from filmgrammar.video.probe import Orientation
 from filmgrammar.video.tonemap import HDR_TRANSFERS
 
 # With B-frames, an MP4 of variable rate would end at another time than its last frame does.
@@ -58,24 +59,22 @@ def encode_clip(path: Path, film: Excerpts, shot: Shot, frames: Iterator[Timed])
 
 class _Pictures:
     def __init__(self, clip: OutputContainer, film: Excerpts, first: av.VideoFrame) -> None:
-        self._clip, self._info = clip, film.info
+        self._clip, self._rate = clip, film.info.rate
         rate, turn = film.info.rate, film.info.orientation
         self._ticks = rate.numerator * -(-MIN_TICKS // rate.numerator)
-        self._size = first.width, first.height
         is_hdr = first.color_trc in HDR_TRANSFERS
-        self._format = "yuv444p" if first.width % 2 or first.height % 2 else "yuv420p"
-        self._format += "10le" if is_hdr else ""
-        self._graphs: dict[tuple[int, int, str], av.filter.Graph] = {}
+        pixels = "yuv444p" if first.width % 2 or first.height % 2 else "yuv420p"
+        pixels += "10le" if is_hdr else ""
+        self._converted = _upright(first, turn, pixels)
         self._at = 0
         self._lengths: dict[int | None, int] = {}
 
         options = dict(QUALITY)
-        self._fields = first.interlaced_frame and not turn.transpose
-        if self._fields:
+        if first.interlaced_frame and not turn.transpose:
             options["flags"] = "+ildct+ilme"
         self._out = clip.add_stream("libx264", rate, options)
         encoder, shown = self._out.codec_context, self._converted(first)
-        encoder.width, encoder.height, encoder.pix_fmt = shown.width, shown.height, self._format
+        encoder.width, encoder.height, encoder.pix_fmt = shown.width, shown.height, pixels
         aspect = Fraction(str(film.pixel_aspect))
         encoder.sample_aspect_ratio = 1 / aspect if turn.transpose else aspect
         encoder.time_base = self._out.time_base = Fraction(1, self._ticks)
@@ -85,7 +84,7 @@ class _Pictures:
 
     def write(self, frame: av.VideoFrame, until_s: float) -> None:
         """Show the frame until this time in the clip."""
-        on_grid = round(until_s * self._info.rate) / self._info.rate
+        on_grid = round(until_s * self._rate) / self._rate
         end = round((on_grid if abs(until_s - on_grid) < ROUNDING_S else until_s) * self._ticks)
         frame = self._converted(frame)
         frame.pts, frame.time_base = self._at, Fraction(1, self._ticks)
@@ -102,35 +101,18 @@ class _Pictures:
             packet.duration = self._lengths.pop(packet.pts)
             self._clip.mux(packet)
 
-    def _converted(self, frame: av.VideoFrame) -> av.VideoFrame:
-        kind = frame.width, frame.height, frame.format.name
-        if kind not in self._graphs:
-            self._graphs = {kind: self._graph(frame)}
-        self._graphs[kind].vpush(frame)
-        return self._graphs[kind].vpull()
 
-    def _graph(self, frame: av.VideoFrame) -> av.filter.Graph:
-        turn, (width, height) = self._info.orientation, self._size
-        matrix = (
-            ":out_color_matrix=bt709" if frame.format.is_rgb or frame.format.has_palette else ""
-        )
-        steps = [
-            ("scale", f"{width}:{height}:out_range=tv:interl=-1{matrix}"),
-            ("format", self._format),
-            *[("transpose", "cclock_flip")] * turn.transpose,
-            *[("hflip", None)] * turn.flip_x,
-            *[("vflip", None)] * turn.flip_y,
-            ("sidedata", "mode=delete:type=DISPLAYMATRIX"),
-        ]
-        graph = av.filter.Graph()
-        source = graph.add(
-            "buffer",
-            f"video_size={frame.width}x{frame.height}:time_base=1"
-            f":pix_fmt={frame.format.name}:colorspace={frame.colorspace}:range={frame.color_range}",
-        )
-        filters = [graph.add(name, arguments) for name, arguments in steps]
-        graph.link_nodes(source, *filters, graph.add("buffersink")).configure()
-        return graph
+def _upright(first: av.VideoFrame, turn: Orientation, pixels: str) -> Filters:
+    """Every frame gets the first one's size, and this pixel format."""
+    matrix = ":out_color_matrix=bt709" if first.format.is_rgb or first.format.has_palette else ""
+    return Filters(
+        ("scale", f"{first.width}:{first.height}:out_range=tv:interl=-1{matrix}"),
+        ("format", pixels),
+        *[("transpose", "cclock_flip")] * turn.transpose,
+        *[("hflip", None)] * turn.flip_x,
+        *[("vflip", None)] * turn.flip_y,
+        ("sidedata", "mode=delete:type=DISPLAYMATRIX"),
+    )
 
 
 def _timecode(shot: Shot, rate: Fraction) -> str | None:

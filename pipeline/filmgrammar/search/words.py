@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from filmgrammar.classes import CLASSES, Task
 from filmgrammar.labels.files import label_files, round_folders
 from filmgrammar.sheet import plain
+from filmgrammar.shots.table import TRANSITIONS
 
 if TYPE_CHECKING:
     from filmgrammar.params.labels import LabelsParams
@@ -16,7 +17,7 @@ PARAMS = Path("params.yaml")
 CHOICES = {
     "direction": ("left", "right", "up", "down", "in", "out"),
     "kind": ("picture", "black", "titles"),
-    "transition": ("cut", "dissolve", "fade"),
+    "transition": TRANSITIONS,
 }
 
 

@@ -22,10 +22,11 @@ from filmgrammar.shots.cuts.second_look import reconsidered
 from filmgrammar.shots.stream import PictureStream
 from filmgrammar.shots.table import make_table, whole_table
 from filmgrammar.threads import one_thread_each
-from filmgrammar.video.convert import Converter, fitted_size
+from filmgrammar.video.convert import Converter
 from filmgrammar.video.discover import STILL_SUFFIXES, Film
 from filmgrammar.video.probe import VideoInfo, probe
 from filmgrammar.video.reader import FrameReader, Timeline
+from filmgrammar.video.size import fitted_size
 
 LONG_SIDE = 256  # what PySceneDetect scales to for its own detectors
 PROGRESS_FROM_S = 60

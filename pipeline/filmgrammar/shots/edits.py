@@ -13,7 +13,7 @@ from filmgrammar.errors import InputError
 from filmgrammar.files import whole_file
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.sheet import Header, Problems, read_frame, read_sheets
-from filmgrammar.shots.table import make_table, whole_table
+from filmgrammar.shots.table import TRANSITIONS, make_table, whole_table
 from filmgrammar.video.decode import frame_times
 from filmgrammar.video.discover import Film
 from filmgrammar.video.probe import probe
@@ -21,7 +21,6 @@ from filmgrammar.video.probe import probe
 # An edit takes the place of a detected boundary this near, so it outlives a change of detector.
 NEAR_FRAMES = 2
 FOR_FOLDER = "_all.csv"
-TRANSITIONS = ("cut", "dissolve", "fade")
 HEADER = Header(
     {"action": ("action", "edit"), "frame": ("frame",), "transition": ("transition",)},
     lambda found: "action" in found and "frame" in found,

@@ -14,10 +14,11 @@ from filmgrammar.progress import say
 from filmgrammar.sheet import Problems, read_sheets
 from filmgrammar.shots import timelines
 from filmgrammar.shots.batch import Given, timed
-from filmgrammar.shots.edits import TRANSITIONS, Boundaries
+from filmgrammar.shots.edits import Boundaries
 from filmgrammar.shots.exported import SUFFIXES as EXPORTED_SUFFIXES
 from filmgrammar.shots.exported import read_exported
 from filmgrammar.shots.saved import read_table
+from filmgrammar.shots.table import TRANSITIONS
 from filmgrammar.video.discover import Film
 from filmgrammar.work.runner import Outcome
 

@@ -42,6 +42,7 @@ DTYPES = {
     "format_version": "int64",
 }
 COLUMNS = list(DTYPES)
+TRANSITIONS = ("cut", "dissolve", "fade")
 
 
 def make_table(

@@ -1,10 +1,10 @@
 """Turning a stored frame into the picture that a viewer sees, at a chosen size."""
 
 import av
-import av.filter
 import numpy as np
 from av.video.reformatter import Interpolation, VideoReformatter
 
+from filmgrammar.video.filters import Filters
 from filmgrammar.video.probe import VideoInfo
 from filmgrammar.video.shrink import can_shrink, shrunk
 from filmgrammar.video.tonemap import HDR_TRANSFERS, to_sdr
@@ -12,12 +12,6 @@ from filmgrammar.video.tonemap import HDR_TRANSFERS, to_sdr
 SMOOTH = Interpolation.AREA | Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND
 SAMPLES = 4  # along each side of a pixel, when rough
 SAME_SHAPE = 0.04
-
-
-def fitted_size(width: int, height: int, long_side: int) -> tuple[int, int]:
-    """The size that keeps the proportions, with no side above `long_side`. Never enlarges."""
-    scale = min(1.0, long_side / max(width, height))
-    return max(1, round(width * scale)), max(1, round(height * scale))
 
 
 class Converter:
@@ -32,7 +26,7 @@ class Converter:
         self._size = size[::-1] if info.orientation.transpose else size
         self._fits = {info.stored_size: self._size}
         self._sampler, self._scaler = VideoReformatter(), VideoReformatter()
-        self._field_filters: dict[tuple[int, int, str], av.filter.Graph] = {}
+        self._top_field = Filters(("field", "top"))  # both fields together would show two instants
 
     def __call__(self, frame: av.VideoFrame) -> np.ndarray:
         size = self._size if self._rough else self._fit(frame)
@@ -65,30 +59,10 @@ class Converter:
         stored = frame.width, frame.height
         if stored not in self._fits:
             # PyAV doesn't tell a frame's own pixel aspect, but FFmpeg's scaler goes by it.
-            graph = _graph(frame, "scale", "w=1000*dar:h=2:eval=frame:flags=neighbor")
-            graph.vpush(frame)
+            shape = Filters(("scale", "w=1000*dar:h=2:eval=frame:flags=neighbor"))(frame)
             width, height = self._size
-            wider = graph.vpull().width / 1000 / (width / height)
+            wider = shape.width / 1000 / (width / height)
             wider = 1 if abs(wider - 1) < SAME_SHAPE else wider
             fit = width * min(wider, 1), height / max(wider, 1)
             self._fits[stored] = max(1, round(fit[0])), max(1, round(fit[1]))
         return self._fits[stored]
-
-    def _top_field(self, frame: av.VideoFrame) -> av.VideoFrame:
-        """One field shows one instant, where both together would show two."""
-        kind = frame.width, frame.height, frame.format.name
-        if kind not in self._field_filters:
-            self._field_filters = {kind: _graph(frame, "field", "top")}
-        self._field_filters[kind].vpush(frame)
-        return self._field_filters[kind].vpull()
-
-
-def _graph(frame: av.VideoFrame, name: str, arguments: str) -> av.filter.Graph:
-    graph = av.filter.Graph()
-    source = graph.add(
-        "buffer",
-        f"video_size={frame.width}x{frame.height}:pix_fmt={frame.format.name}:time_base=1"
-        f":colorspace={frame.colorspace}:range={frame.color_range}",
-    )
-    graph.link_nodes(source, graph.add(name, arguments), graph.add("buffersink")).configure()
-    return graph

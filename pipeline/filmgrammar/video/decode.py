@@ -9,9 +9,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from filmgrammar.video.convert import Converter, fitted_size
+from filmgrammar.video.convert import Converter
 from filmgrammar.video.probe import VideoInfo, probe
 from filmgrammar.video.reader import FrameReader, Timeline
+from filmgrammar.video.size import fitted_size
 from filmgrammar.video.still import read_still
 
 

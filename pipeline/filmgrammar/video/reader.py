@@ -98,13 +98,14 @@ class FrameReader:
             decoder = Decoder(stream, rough=self._rough, skim=True, careful=self._careful)
             for key, group in groupby(sorted(numbers), lambda n: bisect_right(self._key_frames, n)):
                 wanted = {self._stamps[number]: number for number in group}
+                last = max(wanted)
                 with suppress(av.FFmpegError):
                     container.seek(self._stamps[self._key_frames[key - 1]], stream=stream)
                     plan = ((p, p.pts not in wanted) for p in container.demux(stream) if p.size)
                     for frame in decoder.some_frames(plan):
                         if frame.pts in wanted:
                             yield wanted[frame.pts], frame
-                        if (frame.pts or 0) >= max(wanted):
+                        if (frame.pts or 0) >= last:
                             break
 
     def _decode(

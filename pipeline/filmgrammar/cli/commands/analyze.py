@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from filmgrammar.cli.commands.shots import Paths, Ray
-from filmgrammar.cli.options import Outputs
+from filmgrammar.cli.options import Outputs, Paths, Ray
 
 
 def analyze(

@@ -10,11 +10,11 @@ from filmgrammar.cli.quick import uncollected
 
 
 def _words(choices: str) -> Any:
-    return typer.Option(metavar="A,B", help=f"Any of {choices}.", rich_help_panel="Search")
+    return typer.Option(metavar="A,B", help=f"Any of {choices}.")
 
 
 def _number(metavar: str, meaning: str) -> Any:
-    return typer.Option(metavar=metavar, help=meaning, rich_help_panel="Search")
+    return typer.Option(metavar=metavar, help=meaning)
 
 
 def find(

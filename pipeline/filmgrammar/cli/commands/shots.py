@@ -1,22 +1,10 @@
 """`filmgrammar shots`: boundaries only."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from filmgrammar.cli.options import Outputs
-
-Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH", help="Video files, or folders to search.")
-]
-Ray = Annotated[
-    str | None,
-    typer.Option(
-        metavar="ADDRESS",
-        help="Work on a Ray cluster: its HOST:PORT, or auto. Stages read FILMGRAMMAR_RAY.",
-    ),
-]
+from filmgrammar.cli.options import Outputs, Paths, Ray
 
 
 def shots(
