@@ -4,16 +4,20 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
 from filmgrammar.analysis.analyze import Analyzer
+from filmgrammar.analysis.one_pass import EarlyShots
+from filmgrammar.params.frames import FramesParams
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.shots import detect
+from filmgrammar.threads import shot_threads
 from filmgrammar.video import probe
 from filmgrammar.video.discover import Film
 from filmgrammar.video.reader import FrameReader
-from made_films import cut_short, encode, shots
+from made_films import cut_short, encode, shot, shots
 
 LENGTHS = (29, 21, 21, 5, 21, 400, 50, 30)  # longer than the detector's batch
 RIGID = {"x264-params": "scenecut=0:b-adapt=0:bframes=3:keyint=48"}
@@ -58,6 +62,16 @@ def test_shots_that_a_second_look_changes_are_labelled_anew(film, readings, tmp_
     monkeypatch.setattr(detect, "reconsidered", second_thoughts)
     starts = both_ways(film, readings, tmp_path).start_frame.tolist()
     assert starts == [0, 29, 71, 76, 97, 301, 302, 497, 547]
+
+
+def test_a_dark_shot_takes_the_bars_of_the_one_before(tmp_path):
+    lit = [np.pad(rgb, ((16, 16), (0, 0), (0, 0))) for rgb in shot(1, 30, (160, 64))]
+    dark = [np.pad(rgb, ((38, 38), (65, 65), (0, 0))) for rgb in shot(0, 30, (30, 20))]
+    film = Film("a", encode(tmp_path / "a.mp4", lit + dark))
+    with shot_threads() as pool:
+        early = EarlyShots(lambda pictures: pictures.bars, FramesParams(), pool)
+        first, second = early.results(detect.detect_shots(film, ShotsParams(), watcher=early))
+    assert first == second == (16, 0)
 
 
 def test_a_film_that_ends_early_is_read_once(readings, tmp_path):

@@ -5,11 +5,14 @@ import numpy as np
 import pytest
 
 import scenery
+from filmgrammar.frames.extract import ShotPictures
 from filmgrammar.modalities.camera.fit import fit_motion
 from filmgrammar.modalities.camera.measures import MEASURES, REVERSES
 from filmgrammar.modalities.camera.path import CameraPath
 from filmgrammar.modalities.entries import camera, flow
 from filmgrammar.params.flow import FlowParams
+from filmgrammar.params.frames import FramesParams
+from filmgrammar.video.decode import Picture
 
 NOBODY = np.zeros((4, 45, 80), np.uint8)
 
@@ -98,3 +101,12 @@ def test_a_long_shot_is_fitted_as_its_parts_are_and_in_little_memory():
     tracemalloc.stop()
     assert peak < 30e6
     assert np.array_equal(whole.shift[:50], fit_motion(*(part[:50] for part in tracks)).shift)
+
+
+def test_a_steady_pan_is_steady_where_skimming_left_uneven_steps():
+    pictures = scenery.sliding((2, 0), 48)
+    kept = [Picture(n, n / 24, rgb) for n, rgb in enumerate(pictures) if n % 6 in (0, 2)]
+    record = ShotPictures(kept, FramesParams()).record()
+    assert np.ptp(np.diff(record["track_times"])) == pytest.approx(2 / 24, abs=1e-3)
+    found = camera.entries({**record, "person": NOBODY, "saliency": NOBODY})
+    assert found["path"][:, 0] / found["path_step_s"] == pytest.approx(2 * 24 / 320, rel=0.03)

@@ -10,10 +10,12 @@ from PIL import Image
 
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.shots.detect import detect_shots
+from filmgrammar.video.convert import Converter
 from filmgrammar.video.decode import frame_times, read_pictures
 from filmgrammar.video.discover import Film
 from filmgrammar.video.encode import write_video
-from filmgrammar.video.probe import probe
+from filmgrammar.video.probe import VideoInfo, probe
+from filmgrammar.video.size import fitted_size
 from made_films import difference, encode, shot, shots
 
 FILM = shots(20, 20)
@@ -105,6 +107,23 @@ def test_rotation(tmp_path, turns, mirrored):
 def test_non_square_pixels(tmp_path):
     squeezed = [cv2.resize(rgb, (120, 96), interpolation=cv2.INTER_AREA) for rgb in FILM]
     check(encode(tmp_path / "a.mp4", squeezed, sample_aspect_ratio=Fraction(4, 3)))
+
+
+@pytest.mark.parametrize("long_side", [160, 60], ids=["full size", "shrunk"])
+@pytest.mark.parametrize(
+    ("matrix", "levels", "rgb"),
+    [
+        (6, 1, (213, 50, 41)),  # BT.601
+        (1, 1, (227, 65, 38)),  # BT.709
+        (1, 2, (213, 71, 48)),  # and in full range
+    ],
+)
+def test_colours_follow_the_films_matrix_and_range(matrix, levels, rgb, long_side):
+    planes = np.repeat(np.uint8([100, 100, 200]), [160 * 96, 80 * 48, 80 * 48]).reshape(-1, 160)
+    frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
+    frame.colorspace, frame.color_range = matrix, levels
+    info = VideoInfo(None, 160, 96, Fraction(25), stored_size=(160, 96))
+    assert np.abs(Converter(info, fitted_size(160, 96, long_side))(frame) - np.array(rgb)).max() < 4
 
 
 def test_odd_size_and_grey(tmp_path):
