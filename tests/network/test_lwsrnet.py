@@ -13,6 +13,7 @@ from filmgrammar.network.blueprint import Blueprint
 from filmgrammar.network.calibration import fit_temperature
 from filmgrammar.network.checkpoint import load_model, save_model
 from filmgrammar.network.inputs import CHANNELS, shot_inputs
+from filmgrammar.network.lmf import LMF
 from filmgrammar.network.losses import FocalLoss
 from filmgrammar.network.lwsrnet import LWSRNet
 from filmgrammar.params.features import FeaturesParams
@@ -48,6 +49,14 @@ def test_the_answer_depends_on_each_named_input_and_no_other(task, depth, backbo
 
 def test_at_the_papers_size_the_backbone_gives_its_2048_vector():
     assert LWSRNet(blueprint(width=64)).parts["trunk"].width == 2048
+
+
+def test_the_lmf_pools_its_joined_channels_adaptively():
+    lmf = LMF(CHANNELS, width=6)
+    clips = {name: torch.rand(2, count, 2, 8, 8) for name, count in CHANNELS.items()}
+    joined = torch.cat([lmf.projections[name](clip) for name, clip in clips.items()], dim=1)
+    pooled = torch.nn.functional.adaptive_avg_pool1d(joined.flatten(2).mT, 6).mT
+    torch.testing.assert_close(lmf(clips), lmf.excitation(pooled.unflatten(2, (2, 4, 4))))
 
 
 def test_focal_loss_weighs_static_and_the_rest_as_the_paper_does():

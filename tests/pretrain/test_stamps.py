@@ -24,7 +24,7 @@ def test_each_recipe_depends_on_its_stamp_and_on_files_that_exist(tmp_path, monk
         ("segmentation", "filmgrammar/modalities/unet.py", "recipes/props.py"),
         ("saliency", "recipes/muon.py", "filmgrammar/modalities/unet.py"),
         ("titles", "recipes/features/pictures.py", "recipes/features/__main__.py"),
-        ("movement.rendered", "filmgrammar/frames/extract.py", "movement/learn.py"),
+        ("movement.rendered", "modalities/entries/saliency.py", "movement/learn.py"),
         ("scale", "filmgrammar/modalities/dinov2.py", "filmgrammar/work/memo.py"),
     ],
 )

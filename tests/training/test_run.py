@@ -173,6 +173,38 @@ def test_each_film_is_tested_once_by_a_model_that_never_saw_it(manifest, refit):
     assert len(read_model(Path(MODEL), "movement")[2]["learnt_from"]) == (5 if refit else 3)
 
 
+def test_a_film_that_a_model_learnt_from_is_never_its_test_film(manifest):
+    run(manifest, "first", train={"epochs": 1})
+    swapped = manifest.replace({"split": {"train": "test", "test": "train"}})
+    with pytest.raises(InputError, match=r"can't be test films: film-0, film-1\."):
+        evaluate(small_params(), swapped, Path("first"))
+    tuned = small_params(train={"epochs": 1, "init": "first/models"})
+    with pytest.raises(InputError, match=r"can't be test films: film-0, film-1\."):
+        train_task(tuned, swapped, "movement")
+
+    # Nor by way of a model in between, which learnt from other films.
+    others = swapped[swapped.split != "test"]
+    train_task(tuned, others, "movement", Path("second"))
+    with pytest.raises(InputError, match=r"film-0 \(known as film-0 in train\.init\)"):
+        train_task(small_params(train={"init": "second/models"}), swapped, "movement")
+
+
+@pytest.mark.parametrize(
+    ("milestones", "shares"), [([1, 2], [1, 0.1, 0.01]), ([], [1, 0.75, 0.25])]
+)
+def test_the_rate_falls_by_its_milestones_or_by_a_cosine(manifest, monkeypatch, milestones, shares):
+    rates, step = [], fit.Step.__call__
+
+    def noted(self, *batch):
+        rates.append(self.optimizer.param_groups[0]["lr"])
+        return step(self, *batch)
+
+    monkeypatch.setattr(fit.Step, "__call__", noted)
+    params = small_params(train={"batch_size": 32, "learning_rate": 0.01, "milestones": milestones})
+    train_task(params, manifest, "movement")
+    assert rates == pytest.approx([0.01 * share for share in shares])
+
+
 def test_a_baseline_that_fits_itself_goes_through_the_same_stages(manifest):
     metrics = run(manifest, ".", model={"architecture": "2dmh"}, evaluate={"sheet_shots": 2})
     assert metrics["movement"]["shots"] == 22

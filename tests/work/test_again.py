@@ -8,6 +8,7 @@ import pytest
 
 import filmgrammar
 from filmgrammar.analysis.job import analysis
+from filmgrammar.frames.store import StoredFilm
 from filmgrammar.modalities.entries import flow
 from filmgrammar.params.flow import FlowParams
 from filmgrammar.params.frames import FramesParams
@@ -15,7 +16,7 @@ from filmgrammar.params.shots import ShotsParams
 from filmgrammar.shots.batch import joined
 from filmgrammar.study.film_frames import write_frames
 from filmgrammar.study.layout import SHOTS
-from filmgrammar.study.per_film import for_each_shot
+from filmgrammar.study.per_film import Modality, for_each_shot
 from filmgrammar.study.shot_tables import shot_tables
 from filmgrammar.video.discover import find_films
 from filmgrammar.weightfile import load_weights, save_weights, shipped
@@ -119,6 +120,26 @@ def test_frames_are_never_cut_by_the_shots_of_another_film(clips):
     shutil.copy(clips / "films/4.mp4", "films/1.mp4")
     with pytest.raises(filmgrammar.InputError, match=r"^1: the film has changed since its shots"):
         write_frames(table, FramesParams())
+
+
+def test_the_stages_remember_records_by_their_boundaries_and_params():
+    table = shot_tables(find_films([Path("films/1.mp4")]), ShotsParams(), Path("edits"))
+    one_shot = table[:1].assign(end_frame=table.end_frame.max(), end_s=table.end_s.max())
+    for cut, segments, maps in [(table, 2, 1), (table, 2, 2), (one_shot, 2, 2), (one_shot, 3, 2)]:
+        write_frames(cut, FramesParams(segments=segments))
+        cut.to_parquet(SHOTS)
+        for_each_shot("flow", flow.build, FlowParams(model="dis", frames=maps))
+        frames, flows = (StoredFilm([Path("data", stage, "1.npz")]) for stage in ("frames", "flow"))
+        assert len(frames) == len(flows) == len(cut)
+        assert (len(frames[0]["candidates"]), len(flows[0]["flow"])) == (segments, maps)
+
+
+def test_a_checkpoint_written_anew_is_another_recipe():
+    step, recipes = Modality("flow", flow.build, FlowParams(checkpoint="mine.pt")), set()
+    for content in ("one", "another"):
+        Path("mine.pt").write_text(content)
+        recipes.add(step.recipe())
+    assert len(recipes) == 2
 
 
 def test_torch_gives_the_same_records_on_any_number_of_cores(monkeypatch):
