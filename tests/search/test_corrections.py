@@ -164,3 +164,9 @@ def test_a_kind_typed_into_the_table_is_a_correction():
         write_table(guessed(cut()), Path("t.csv"))
     for _ in range(2):  # an export holds nothing that its input doesn't
         command("export", "t.csv", "-o", "copy.csv")
+
+
+def test_a_table_is_older_than_the_edits_under_its_films_longer_name():
+    Path("edits/films").mkdir(parents=True)
+    Path("edits/films/film.csv").write_text("action,frame\nadd,6\n")
+    assert "mended boundaries of film that the table lacks" in command("export", "t.csv").said

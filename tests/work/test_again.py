@@ -69,6 +69,16 @@ def test_edits_params_and_options_are_part_of_what_is_remembered():
     assert len(analysed()[0]) == 2
 
 
+def test_edits_find_a_film_that_is_analysed_apart_from_its_folder():
+    Path("edits/films").mkdir()
+    Path("edits/films/1.csv").write_text("action,frame\nadd,6\n")
+    table = filmgrammar.analyze("films/1.mp4")
+    assert table.start_frame.tolist() == [0, 6, 13] and set(table.film) == {"1"}
+    Path("films/films").mkdir()
+    shutil.copy("films/1.mp4", "films/films")  # now the name is this one's
+    assert analysed()[0].groupby("film").size().to_dict() == {"0": 2, "1": 2, "films/1": 3}
+
+
 def test_given_shots_are_remembered_film_by_film(monkeypatch):
     given = Path("cuts.csv")
     given.write_text("film,start,end\n0,0,0.2\n1,0,0.2\n")

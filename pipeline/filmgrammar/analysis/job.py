@@ -15,11 +15,11 @@ from filmgrammar.errors import InputError
 from filmgrammar.network.card import model_file, read_model
 from filmgrammar.params.shots import ShotsParams
 from filmgrammar.shots.batch import Given, read_shots, write_shots
-from filmgrammar.shots.edits import edits_files
+from filmgrammar.shots.edits import edits_files, own_edits_file
 from filmgrammar.shots.table import whole_table
 from filmgrammar.study.layout import MODELS
 from filmgrammar.study.params import Params
-from filmgrammar.video.discover import Film
+from filmgrammar.video.discover import Film, longer_name
 from filmgrammar.work.code import code_digest
 from filmgrammar.work.memo import content_digest, key_of, weights_digest
 from filmgrammar.work.runner import Outcome, run
@@ -78,10 +78,20 @@ def analysis(
         edits = params.data.edits if mended else Path(os.devnull)
         found, key = Found(params.shots, edits), str(params.shots)
         jobs = [
-            Job(film.name, (film.path, *edits_files(found.edits, film.name)), (film, found), key)
-            for film in films
+            Job(film.name, (film.path, *edits_files(edits, known.name)), (known, found), key)
+            for film, known in zip(films, _as_mended(films, edits), strict=True)
         ]
     return run(step, jobs, read_shots, title="films", ray=ray)
+
+
+def _as_mended(films: Sequence[Film], edits: Path) -> list[Film]:
+    """The films, under the names by which `review` saved their edits."""
+    taken = {film.name for film in films}
+
+    def has_edits(name: str) -> bool:
+        return name not in taken and own_edits_file(edits, name).exists()
+
+    return [Film(longer_name(f.name, f.path.absolute(), has_edits), f.path) for f in films]
 
 
 def _with_given_shots(

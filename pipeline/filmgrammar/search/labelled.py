@@ -15,6 +15,7 @@ from filmgrammar.labels.reader import read_labels
 from filmgrammar.progress import say
 from filmgrammar.search.words import labels_params
 from filmgrammar.shots.saved import check_has
+from filmgrammar.video.discover import longer_name
 from filmgrammar.video.limits import MAX_DURATION_S
 
 
@@ -48,14 +49,12 @@ def labels_for(table: pd.DataFrame, path: Path) -> pd.DataFrame:
 
 
 def _longer_names(sources: pd.Series, folder: Path) -> dict[str, str]:
-    """A film that was analysed alone as `a` is `day1/a` in `review`, which opened its folder."""
+    """Of the films that were analysed alone, and labelled with their folder."""
     folders = [folder, *round_folders(folder).values()] if folder.is_dir() else []
     named = {name for each in folders for name in label_files(each).values() if "/" in name}
     longer: dict[str, str] = {}
     for film, source in sources.items() if named else ():
-        parts = source_path(source).with_suffix("").parts
-        endings = ("/".join(parts[at:]) for at in range(len(parts) - film.count("/") - 1))
-        if name := next((ending for ending in endings if ending in named), None):
+        if (name := longer_name(film, source_path(source), named.__contains__)) != film:
             named.remove(name)
             longer |= {} if name in sources.index else {film: name}
     return longer

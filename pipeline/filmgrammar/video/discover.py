@@ -4,9 +4,9 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from filmgrammar.errors import InputError
 
@@ -43,6 +43,16 @@ def find_films(paths: Sequence[Path], *, stills: bool = False) -> list[Film]:
         for file in found:
             depths.setdefault(file, len(file.relative_to(path).parts))
     return sorted(_named(depths))
+
+
+def longer_name(name: str, path: PurePath, is_known: Callable[[str], bool]) -> str:
+    """A film that is `a` alone is `day1/a` to a command that was given a folder further up.
+
+    Gives the longest such name that is known, or else `name`.
+    """
+    parts = path.with_suffix("").parts
+    longer = ("/".join(parts[at:]) for at in range(1, len(parts) - name.count("/") - 1))
+    return next(filter(is_known, longer), name)
 
 
 def check_exists(path: Path) -> None:
