@@ -19,6 +19,8 @@ MAX_BYTES = 100_000_000
 MAX_XLSX_COLUMNS = 256
 HEADER_WITHIN = 50  # rows
 SEPARATORS = ",;\t|"
+# Text that a spreadsheet would run as a formula. A CSV holds it behind one more apostrophe.
+FORMULA = r"'*[=+\-@\t\r]"
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"}
 
 
@@ -33,6 +35,14 @@ def plain(text: str) -> str:
 
 def is_blank(text: str) -> bool:
     return text.casefold() in _BLANKS
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if re.match(FORMULA, text) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if re.match(f"'{FORMULA}", cell) else cell
 
 
 def read_frame(text: str) -> int:

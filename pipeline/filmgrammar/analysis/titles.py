@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from filmgrammar.softmax import softmax
 from filmgrammar.weightfile import load_weights, shipped
 
 FRAME_KINDS = ("picture", "titles", "blank")
@@ -20,6 +21,5 @@ class TitlesDetector:
     def __call__(self, features: np.ndarray) -> float:
         """The probability of titles, from (frames, size) made with the default encoder."""
         logits = features.astype(np.float32) @ self.weight.T + self.bias
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        picture, titles, _ = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
+        picture, titles, _ = softmax(logits).mean(axis=0)
         return float(titles / (titles + picture + DOUBT))

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from filmgrammar.shots.saved import FORMULA
+from filmgrammar.sheet import FORMULA
 
 SHOWN = [
     *("film", "shot", "start_frame", "start_s", "end_s", "transition", "kind"),

@@ -2,21 +2,18 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from filmgrammar.errors import InputError
 from filmgrammar.labels.films import FIELDS, HEADER
-from filmgrammar.labels.names import unguarded
-from filmgrammar.sheet import read_sheets
-from filmgrammar.shots.saved import FORMULA
+from filmgrammar.sheet import guarded, read_sheets, unguarded
 
 
 def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
-        [f"'{c}" if isinstance(c, str) and re.match(FORMULA, c) else c for c in row] for row in rows
+        [guarded(c) if isinstance(c, str) else c for c in row] for row in rows
     )
     return text.getvalue()
 

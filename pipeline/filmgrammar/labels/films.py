@@ -6,9 +6,9 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from filmgrammar.labels.names import FilmNames, folded, unguarded
+from filmgrammar.labels.names import FilmNames, folded
 from filmgrammar.labels.ranges import FILM_TITLES
-from filmgrammar.sheet import Header, Problems, is_blank, plain, read_sheets
+from filmgrammar.sheet import Header, Problems, is_blank, plain, read_sheets, unguarded
 
 FIELDS = ("split", "source", "genre")
 HEADER = Header(

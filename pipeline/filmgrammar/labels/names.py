@@ -7,18 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-_EXTENSION = re.compile(
-    r"\.(mp4|m4v|mov|mkv|avi|webm|mxf|mpe?g|m?2?ts|wmv|flv|ogv|3gp|dv|vob|gif|jpe?g|png)$"
-)
+from filmgrammar.sheet import unguarded
+from filmgrammar.video.discover import FILM_SUFFIXES, STILL_SUFFIXES
+
+_EXTENSION = re.compile(f"({'|'.join(map(re.escape, FILM_SUFFIXES | STILL_SUFFIXES))})$")
 
 
 def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold().replace("\\", "/").strip("/ ")
-
-
-def unguarded(cell: str) -> str:
-    """Drop the apostrophe that keeps a spreadsheet from running a name as a formula."""
-    return cell[1:] if re.match(r"'+[=+\-@\t\r]", cell) else cell
 
 
 class FilmNames:

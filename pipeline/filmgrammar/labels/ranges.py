@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from filmgrammar.errors import InputError
 from filmgrammar.labels.clock import Clock
-from filmgrammar.labels.names import FilmNames, unguarded
-from filmgrammar.sheet import Header, Problems, Row, Sheet, is_blank, read_frame
+from filmgrammar.labels.names import FilmNames
+from filmgrammar.sheet import Header, Problems, Row, Sheet, is_blank, read_frame, unguarded
 from filmgrammar.timecode import clock_to_seconds, is_timecode, seconds_to_clock
 
 ROUNDING_S = 0.006  # ranges may overlap by this much

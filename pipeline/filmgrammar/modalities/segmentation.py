@@ -8,6 +8,7 @@ import numpy as np
 from filmgrammar.modalities.maps import levels, map_network, network_input
 from filmgrammar.modalities.voc import PERSON
 from filmgrammar.params.segmentation import SegmentationParams
+from filmgrammar.softmax import softmax
 
 
 class Segments(NamedTuple):
@@ -23,9 +24,7 @@ class Segmenter:
 
     def __call__(self, pictures: np.ndarray) -> Segments:
         """From uint8 RGB (B,H,W,3)."""
-        logits = self._network(network_input(pictures))
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        chances = odds / odds.sum(axis=1, keepdims=True)
+        chances = softmax(self._network(network_input(pictures)))
         classes = np.stack([_likeliest(maps, pictures.shape[1:3]) for maps in chances])
         return Segments(classes, levels(chances[:, PERSON], pictures))
 

@@ -18,7 +18,7 @@ from filmgrammar.report.palette import colours, ordered
 from filmgrammar.report.pictures import CHANGED
 from filmgrammar.report.rows import FilmShots, films_of
 from filmgrammar.report.statistics import figures
-from filmgrammar.shots.saved import FORMULA
+from filmgrammar.sheet import FORMULA
 from filmgrammar.study.params import Params
 
 STATIC = Path(__file__).with_name("static")

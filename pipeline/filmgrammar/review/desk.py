@@ -21,6 +21,7 @@ from filmgrammar.review.journal import Journal, Span
 from filmgrammar.review.reel import Frames, Reel
 from filmgrammar.review.setup import Setup
 from filmgrammar.review.store import LabelStore
+from filmgrammar.sheet import FORMULA
 from filmgrammar.shots.edits import (
     FOR_FOLDER,
     Boundaries,
@@ -29,7 +30,6 @@ from filmgrammar.shots.edits import (
     read_edits,
     write_edits,
 )
-from filmgrammar.shots.saved import FORMULA
 from filmgrammar.work.memo import cache_folder, key_of
 
 LOCK_WAIT_S = 10

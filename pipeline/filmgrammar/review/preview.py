@@ -14,6 +14,7 @@ import numpy as np
 
 from filmgrammar.errors import InputError
 from filmgrammar.video.decode import Picture, read_pictures
+from filmgrammar.video.size import fitted_size
 from filmgrammar.work.code import code_digest
 from filmgrammar.work.memo import key_of, remembered
 
@@ -97,8 +98,7 @@ def _frames(path: Path, wanted: Iterable[int], long_side: int) -> list[np.ndarra
         decoder = stream.codec_context
         decoder.thread_count = 1
         step = _TICK / Fraction(stream.time_base.numerator, stream.time_base.denominator)
-        scale = min(1, long_side / max(decoder.width, decoder.height))
-        size = max(1, round(decoder.width * scale)), max(1, round(decoder.height * scale))
+        size = fitted_size(decoder.width, decoder.height, long_side)
         convert, at = av.video.reformatter.VideoReformatter(), -1
         for number in wanted:
             if at < 0 or number // CHUNK > at // CHUNK:

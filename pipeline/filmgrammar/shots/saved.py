@@ -15,11 +15,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from filmgrammar.errors import InputError
-from filmgrammar.sheet import NoHeaderError, plain
+from filmgrammar.sheet import FORMULA, NoHeaderError, plain
 from filmgrammar.shots.table import DTYPES, FORMAT_VERSION, typed
 
-# Text that a spreadsheet would run as a formula. A CSV holds it behind one more apostrophe.
-FORMULA = r"'*[=+\-@\t\r]"
 SUFFIXES = (".csv", ".json", ".parquet", ".tsv", ".xlsx")
 REQUIRED = ("film", "shot", "start_frame", "end_frame", "start_s", "end_s")
 _TEXT = pa.large_string()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from filmgrammar.softmax import softmax
 from filmgrammar.weightfile import load_weights
 
 STATES = ("none", "cut", "dissolve", "fade")  # a cut's frame is the first of the new shot
@@ -26,8 +27,7 @@ class CutNetwork:
     def __call__(self, features: np.ndarray) -> np.ndarray:
         """Probabilities of STATES for each row of features but the first and last `radius`."""
         logits = np.mean([self._logits(member, features) for member in range(self._members)], 0)
-        odds = np.exp(logits - logits.max(1, keepdims=True))
-        return odds / odds.sum(1, keepdims=True)
+        return softmax(logits)
 
     def _logits(self, member: int, features: np.ndarray) -> np.ndarray:
         def array(name: str) -> np.ndarray:
