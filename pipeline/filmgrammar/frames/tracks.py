@@ -71,9 +71,9 @@ def track_points(pictures: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
 def _even_contrast(grey: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Detail at one strength everywhere, so that fades, flicker and darkness matter little."""
     small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
-    detail = cv2.sepFilter2D(small, cv2.CV_32F, SOFTENING, SOFTENING)
+    detail: np.ndarray = cv2.sepFilter2D(small, cv2.CV_32F, SOFTENING, SOFTENING)
     detail -= cv2.blur(detail, (17, 17))
-    strength = cv2.blur(np.abs(detail), (25, 25))
+    strength: np.ndarray = cv2.blur(np.abs(detail), (25, 25))
     strength += 2.5
     return cv2.addWeighted(detail / strength, 36, detail, 0, 128, dtype=cv2.CV_8U)
 
@@ -109,7 +109,7 @@ def _search(
     close = np.linalg.norm(back - points, axis=1) < allowed
     if levels == NEAR_LEVELS:  # a narrow search can settle on something else, both ways
         close &= unlike.ravel() < UNLIKE
-    return moved, close & (forward & backward).ravel().astype(bool)
+    return moved, close & np.logical_and(forward, backward).ravel()
 
 
 def _leap(before: np.ndarray, after: np.ndarray) -> np.ndarray:
