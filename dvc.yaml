@@ -25,7 +25,7 @@ stages:
     params: [data.films, shots]
     outs: [data/shots.parquet]
     deps: ["${data.films}", "${data.edits}", data/sample/films, data/stamps/shots.code,
-           data/stamps/cuts.weights]
+           data/stamps/cuts.weights, data/stamps/films.links]
   frames:
     desc: Decode each film once, into small pictures and point tracks
     cmd: python -m stages.frames

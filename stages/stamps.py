@@ -7,9 +7,9 @@ from filmgrammar.study.workspace import bring_untracked
 
 
 def main() -> None:
+    bring_untracked()
     write_stamps()
     warn_if_outdated()
-    bring_untracked()
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from filmgrammar.errors import InputError
 from filmgrammar.study.git import git
 from filmgrammar.study.init import make_study, warn_if_outdated
 from filmgrammar.study.params import Params
-from filmgrammar.study.stamps import ALL_PARAMS, CHECKS, PROJECT, stage_scripts, stamps
+from filmgrammar.study.stamps import ALL_PARAMS, CHECKS, PROJECT, STAMPS, stage_scripts, stamps
 from filmgrammar.study.workspace import bring_untracked
 
 
@@ -151,3 +151,18 @@ def test_an_experiments_copy_gets_links_to_the_films_and_copies_of_new_labels(
     assert Path("labels/é.csv").read_text() == "new"
     assert not Path("labels/é.csv").is_symlink()
     assert git(copy, "status", "--short", "-z") == "?? labels/é.csv\0"
+
+
+def test_films_in_a_linked_folder_which_dvc_does_not_see_reach_the_shots_stage(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, {"params.yaml": "data:\n  films: mine\n", "mine/a.mp4": "", "disk/b.mp4": ""})
+    stamp = STAMPS / "films.links"
+    assert stamp.as_posix() in stages_of(PROJECT)["shots"]["deps"]
+    seen = [stamps()[stamp]]
+    Path("mine/archive").symlink_to(tmp_path / "disk")
+    for change in ({}, {"disk/c.mp4": ""}, {"disk/c.mp4": "cut anew"}, {"disk/notes.txt": ""}):
+        write(tmp_path, change)
+        seen.append(stamps()[stamp])
+    assert (seen[0], len(set(seen)), seen[-1]) == (b"", 4, seen[-2])

@@ -7,6 +7,7 @@ each installation. A stamp holds no such place, so it changes only when their by
 import re
 from pathlib import Path
 
+from filmgrammar.study.links import linked_films
 from filmgrammar.work.code import PACKAGE, files_used
 from filmgrammar.work.memo import content_digest
 
@@ -28,7 +29,8 @@ def stamps() -> dict[Path, bytes]:
     files = {f"{stage}.code": _sources(script) for stage, script in stage_scripts().items()}
     for weights in PACKAGE.glob("weights/[!.]*"):
         files.setdefault(re.sub(r"[.-].*", ".weights", weights.name), set()).add(weights)
-    return {STAMPS / name: b"".join(sorted(map(_line, used))) for name, used in files.items()}
+    texts = {STAMPS / name: b"".join(sorted(map(_line, used))) for name, used in files.items()}
+    return texts | {STAMPS / "films.links": linked_films()}
 
 
 def write_stamps() -> None:
