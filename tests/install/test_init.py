@@ -165,4 +165,4 @@ def test_films_in_a_linked_folder_which_dvc_does_not_see_reach_the_shots_stage(
     for change in ({}, {"disk/c.mp4": ""}, {"disk/c.mp4": "cut anew"}, {"disk/notes.txt": ""}):
         write(tmp_path, change)
         seen.append(stamps()[stamp])
-    assert (seen[0], len(set(seen)), seen[-1]) == (b"", 4, seen[-2])
+    assert (seen[0], len(set(seen)), seen[-1]) == (b"none", 4, seen[-2])
