@@ -63,10 +63,11 @@ def test_sgnet_starts_the_same_whatever_is_frozen_and_learns_its_links():
     assert [link.weight.grad.any().item() for link in tuned.links] == [True] * 3
 
 
-def test_inflated_resnet_sees_in_a_still_clip_what_imagenets_sees_in_the_picture():
+@pytest.mark.parametrize("frozen", [0, 2, 5])
+def test_inflated_resnet_sees_in_a_still_clip_what_imagenets_sees_in_the_picture(frozen):
     picture = torch.rand(1, 3, 32, 48)
     flat = resnet.frozen_stages(5, False)(picture)
-    deep = resnet.frozen_stages(5, True)(picture[:, :, None].repeat(1, 1, 8, 1, 1))
+    deep = resnet.ResNet50(frozen, clips=True).eval()(picture[:, :, None].repeat(1, 1, 8, 1, 1))
     assert deep.shape == (1, 2048, 2, 1, 2) and flat.any()
     assert torch.allclose(deep, flat[:, :, None], atol=1e-3)
 

@@ -8,14 +8,19 @@ STEM_SPAN = 5  # frames under the first kernel
 BLOCK_SPAN = 3  # and under the first kernel of every other block
 
 
-def inflated(stages: list[Any]) -> list[nn.Module]:
-    """Time is halved in the stem and again after the first residual stage."""
+def inflated(stages: list[Any], *, frozen: bool) -> list[nn.Module]:
+    """Time is halved in the stem and again after the first residual stage.
+
+    An inflated kernel starts as a mean over frames, which blurs whatever moves. Frozen stages
+    could never unlearn that, so theirs span one frame.
+    """
+    stem_span, block_span = (1, 1) if frozen else (STEM_SPAN, BLOCK_SPAN)
     stem, *layers = stages
-    stem[0] = _convolution(stem[0], STEM_SPAN, step=2)
+    stem[0] = _convolution(stem[0], stem_span, step=2)
     stem[3] = nn.MaxPool3d((1, 3, 3), (1, 2, 2), (0, 1, 1))
     for layer in layers:
         for block in layer[::2]:
-            block.conv1 = _convolution(block.conv1, BLOCK_SPAN)
+            block.conv1 = _convolution(block.conv1, block_span)
     for stage in stages:
         _add_time(stage)
     layers[0].append(nn.MaxPool3d((2, 1, 1), ceil_mode=True))

@@ -27,13 +27,13 @@ KEPT_BYTES = 8 * 2**30
 PICTURES_AT_ONCE = 4
 
 
-def imagenet_stages(*, clips: bool) -> list[nn.Module]:
+def imagenet_stages(*, clips: bool, frozen: bool) -> list[nn.Module]:
     with torch.device("meta"):
         net: Any = timm.create_model("resnet50")
     net.load_state_dict(as_tensors(read_pretrained(RESNET50)), assign=True)
     stem = nn.Sequential(net.conv1, net.bn1, net.act1, net.maxpool)
     stages = [stem, net.layer1, net.layer2, net.layer3, net.layer4]
-    return inflated(stages) if clips else stages
+    return inflated(stages, frozen=frozen) if clips else stages
 
 
 class FrozenStages:
@@ -42,7 +42,7 @@ class FrozenStages:
     remember = True
 
     def __init__(self, count: int, *, clips: bool) -> None:
-        stages = nn.Sequential(*imagenet_stages(clips=clips)[:count])
+        stages = nn.Sequential(*imagenet_stages(clips=clips, frozen=True)[:count])
         self.stages = stages.requires_grad_(False).eval()
         self.recipe = key_of(code_digest(__name__), count, clips).encode()
         self.at_once = 1 if clips else PICTURES_AT_ONCE
@@ -84,8 +84,8 @@ class ResNet50(nn.Module):
     def __init__(self, frozen: int, *, clips: bool = False) -> None:
         super().__init__()
         self.frozen, self.clips = frozen, clips
-        learning = imagenet_stages(clips=clips)[frozen:] if frozen < len(WIDTHS) else []
-        self.learning = nn.Sequential(*learning)
+        stages = imagenet_stages(clips=clips, frozen=False) if frozen < len(WIDTHS) else []
+        self.learning = nn.Sequential(*stages[frozen:])
 
     def early(self, batch: Tensor) -> Tensor:
         return frozen_stages(self.frozen, self.clips)(batch) if self.frozen else batch
