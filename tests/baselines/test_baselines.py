@@ -139,3 +139,10 @@ def test_the_arrays_score_as_scikit_learn_does_and_never_answer_an_unseen_class(
 
     model.fit(seen, torch.full((40,), 4), 10, 0.5)
     assert model.scores(unseen).argmax(dim=1).tolist() == [4] * 9
+
+
+def test_dcr_takes_no_padding_for_a_colour():
+    dcr = network("dcr")
+    wide = torch.rand(2, 3, 2, 12, 30, generator=torch.Generator().manual_seed(0))
+    padded = torch.nn.functional.pad(wide, (0, 0, 3, 3))
+    torch.testing.assert_close(dcr.describe({"frame": padded}), dcr.describe({"frame": wide}))

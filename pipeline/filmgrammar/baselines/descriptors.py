@@ -20,7 +20,10 @@ class DCR(SVM):
     """DCR: the share of the picture, and of each ninth, that has the frame's commonest colour."""
 
     def describe(self, inputs: Mapping[str, Tensor]) -> Tensor:
-        rgb = (inputs["frame"].float().movedim(1, -1) * 255).round().byte()
+        return torch.cat([self._of_one(_picture(clip)[None]) for clip in inputs["frame"]])
+
+    def _of_one(self, clip: Tensor) -> Tensor:
+        rgb = (clip.float().movedim(1, -1) * 255).round().byte()
         hsv = cv2.cvtColor(rgb.reshape(-1, 1, 3).cpu().numpy(), cv2.COLOR_RGB2HSV_FULL)
         bins = (hsv // HSV_STEPS) @ np.array([16, 4, 1])
         colours = torch.from_numpy(bins).to(rgb.device).view(rgb.shape[:-1])
@@ -57,6 +60,13 @@ class MotionHistogram(SVM):
         # A band also counts what is faster, so that neighbouring speeds look alike.
         shares = bands.flip(2).cumsum(dim=2).flatten(2).sqrt()
         return _over_time(torch.cat([shares, outward.mean(dim=(2, 3))[..., None]], dim=-1))
+
+
+def _picture(clip: Tensor) -> Tensor:
+    """(C, N, H, W) without the zeros that fit it to the input's shape, which are no colour."""
+    lit = clip.any(dim=(0, 1))
+    inside = clip[:, :, lit.any(dim=1)][..., lit.any(dim=0)]
+    return inside if min(inside.shape[2:]) >= GRID else clip
 
 
 def _over_time(per_frame: Tensor) -> Tensor:
