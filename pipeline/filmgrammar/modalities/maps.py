@@ -51,7 +51,10 @@ def torch_network(kind: Kind, params: MapParams) -> "nn.Module":
     return load_network(kind, params.checkpoint, build, params.architecture.model_dump(), ADVICE)
 
 
-def levels(chances: np.ndarray, pictures: np.ndarray) -> np.ndarray:
-    """Maps (B,h,w) from 0 to 1, as uint8 at the pictures' size."""
-    size = pictures.shape[2:0:-1]
-    return np.stack([cv2.convertScaleAbs(cv2.resize(one, size), alpha=255) for one in chances])
+def enlarged(maps: np.ndarray, pictures: np.ndarray) -> np.ndarray:
+    """Maps (B,h,w) at the pictures' size."""
+    return np.stack([cv2.resize(one, pictures.shape[2:0:-1]) for one in maps])
+
+
+def levels(chances: np.ndarray) -> np.ndarray:
+    return np.rint(255 * chances).astype(np.uint8)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from filmgrammar.modalities.maps import levels, map_network, network_input
+from filmgrammar.modalities.maps import enlarged, levels, map_network, network_input
 from filmgrammar.modalities.voc import PERSON
 from filmgrammar.params.segmentation import SegmentationParams
 from filmgrammar.softmax import softmax
@@ -26,7 +26,7 @@ class Segmenter:
         """From uint8 RGB (B,H,W,3)."""
         chances = softmax(self._network(network_input(pictures)))
         classes = np.stack([_likeliest(maps, pictures.shape[1:3]) for maps in chances])
-        return Segments(classes, levels(chances[:, PERSON], pictures))
+        return Segments(classes, levels(enlarged(chances[:, PERSON], pictures)))
 
 
 def _likeliest(chances: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
