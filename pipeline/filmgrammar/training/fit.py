@@ -36,10 +36,9 @@ class History:
     best_epoch: int = 0
     best_weights: dict[str, Tensor] = field(default_factory=dict)
 
-    def add(
-        self, network: Network, row: dict[str, float], logits: Tensor, target: Tensor, fewest: int
-    ) -> None:
-        """With under `fewest` validation shots in `target`, the last epoch counts as the best."""
+    def add(self, network: Network, row: dict[str, float], val: list[Tensor], fewest: int) -> None:
+        """With under `fewest` validation shots, the last epoch counts as the best."""
+        logits, target = val
         self.curves.append(row)
         best = max(self.curves, key=lambda row: (row["val_accuracy"], -row["val_loss"]))
         if best is row or len(target) < fewest:
@@ -104,7 +103,7 @@ def fit(
         history.add(
             network,
             _figures(network, found, params, name, epoch),
-            *found["val"],
+            found["val"],
             params.choose_from,
         )
         save(saved, step, asdict(history))
@@ -128,7 +127,7 @@ def _solved(
         batches = loader(shots, Draws(rows.film, size, None, place()), 0)
         found[split] = [logits_of(network, batches), shots.targets]
     history.add(
-        network, _figures(network, found, params, name, 1), *found["val"], params.choose_from
+        network, _figures(network, found, params, name, 1), found["val"], params.choose_from
     )
     network.load_state_dict(history.best_weights)
     return history

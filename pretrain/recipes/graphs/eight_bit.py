@@ -49,7 +49,8 @@ class EightBitFraming(FramingNetwork):
 
     def forward(self, grey: Tensor, positions: Tensor) -> Tensor:  # type: ignore[override]
         def placed(patches: Tensor) -> Tensor:
-            return torch.cat([self.encoder.cls_token, patches.flatten(1, 2)], dim=1) + positions
+            first = self.encoder.get_parameter("cls_token")
+            return torch.cat([first, patches.flatten(1, 2)], dim=1) + positions
 
         self.encoder._pos_embed = placed  # type: ignore[method-assign, assignment]
         return super().forward(grey)
