@@ -91,6 +91,12 @@ def test_a_table_is_written_three_ways(tmp_path):
     assert r"{[}A\_1] \& B & 81.2 $\pm$ 2.0 & 94.6 \\" in latex
 
 
+@pytest.mark.parametrize(("most", "cell"), [(16.66, "8.44 (at most 16.7) |"), (np.nan, "8.44 |")])
+def test_a_cost_that_varies_with_the_shot_is_shown_with_its_most(most, cell, tmp_path):
+    table = pd.DataFrame([{"model": "ours", "gflops": 8.44, "gflops_most": most}])
+    assert write_table(tmp_path / "depth", table).endswith(cell)
+
+
 def test_a_confusion_matrix_has_labels_down_and_guesses_across(tmp_path):
     write_confusion(tmp_path / "ours", answers(2, shots=5), ["CU", "MS", "$^$"], "ours")
     assert (tmp_path / "ours.csv").read_text().splitlines()[1:3] == ["CU,2,3,0", "MS,0,0,0"]

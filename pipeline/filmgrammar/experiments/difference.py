@@ -38,4 +38,4 @@ def difference(first: Sequence[pd.DataFrame], second: Sequence[pd.DataFrame]) ->
     freedoms = np.array([len(films), len(first), len(second)]) - 1
     freedom = sum(variances) ** 2 / (np.square(variances) / freedoms).sum()
     reach = float(t.ppf(0.975, freedom) * np.sqrt(sum(variances)))
-    return Difference(points, points - reach, points + reach)
+    return Difference(points, max(points - reach, -100), min(points + reach, 100))

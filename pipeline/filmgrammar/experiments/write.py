@@ -47,8 +47,8 @@ def _shown(table: pd.DataFrame) -> pd.DataFrame:
         if name in table:
             shown[heading] = table[name].map(_three_digits)
     if "gflops_most" in table:
-        most = table.gflops_most.dropna().map(_three_digits)
-        shown.loc[most.index, "GFLOPs"] += [f" (at most {value})" for value in most]
+        for line, most in table.gflops_most.dropna().items():
+            shown.loc[line, "GFLOPs"] += f" (at most {_three_digits(most)})"
     if "points" in table:
         found = map(_interval, table.points, table.low, table.high)
         shown.insert(2, "difference (95% interval)", list(found))
