@@ -43,9 +43,9 @@ def _convolution(flat: Any, span: int, step: int = 1) -> nn.Conv3d:
     deep = nn.Conv3d(
         flat.in_channels,
         flat.out_channels,
-        (span, *flat.kernel_size),
-        (step, *flat.stride),
-        (0, *flat.padding),
+        (span, flat.kernel_size[0], flat.kernel_size[1]),
+        (step, flat.stride[0], flat.stride[1]),
+        (0, flat.padding[0], flat.padding[1]),
         bias=False,
         device="meta",
     )

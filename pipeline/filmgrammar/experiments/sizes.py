@@ -55,7 +55,7 @@ LAPTOP_FAMILIES: dict[Family, Overrides] = {
 def overrides_of(row: Row, size: Size, paper_params: Path = PAPER_PARAMS) -> Overrides:
     """Our model has one size: the study's own params. No row starts from the shipped models."""
     if row.family == "ours":
-        shape = {"model.architecture": "lwsrnet"}
+        shape: Overrides = {"model.architecture": "lwsrnet"}
     elif size == "laptop":
         shape = PAPER_MODEL | LAPTOP | LAPTOP_FAMILIES.get(row.family, {})
     else:
