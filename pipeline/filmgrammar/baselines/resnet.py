@@ -20,7 +20,7 @@ from filmgrammar.baselines.inflate import inflated
 from filmgrammar.modalities.pretrained import RESNET50, read_pretrained
 from filmgrammar.modalities.tensors import as_tensors
 from filmgrammar.work.code import code_digest
-from filmgrammar.work.memo import cache_folder, key_of
+from filmgrammar.work.memo import FROZEN, beside_memo, key_of
 
 WIDTHS = (64, 256, 512, 1024, 2048)  # of each stage's output
 KEPT_BYTES = 8 * 2**30
@@ -52,7 +52,7 @@ class FrozenStages:
         self.stages.to(batch.device)
         if batch.device.type != "cpu" or not self.remember:  # a GPU is quicker than the disk
             return self.stages(batch)
-        kept, batch = _outputs(cache_folder()), batch.float().contiguous()
+        kept, batch = _outputs(beside_memo(FROZEN)), batch.float().contiguous()
         recipe = self.recipe + str(batch.shape[1:]).encode()
         keys = [hashlib.sha256(recipe + item.numpy().tobytes()).hexdigest() for item in batch]
         found = {key: kept.get(key) for key in keys}
@@ -75,7 +75,7 @@ def frozen_stages(count: int, clips: bool) -> FrozenStages:
 
 @cache
 def _outputs(folder: Path) -> Cache:
-    return Cache(str(folder / "frozen"), size_limit=KEPT_BYTES)
+    return Cache(str(folder), size_limit=KEPT_BYTES)
 
 
 class ResNet50(nn.Module):
