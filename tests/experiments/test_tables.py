@@ -1,9 +1,11 @@
 import json
 import re
+import shutil
 from unittest.mock import patch
 
 import pandas as pd
 import pytest
+import torch
 
 from conftest import ROOT, TINY, Study
 from filmgrammar.cli.commands.tables import tables
@@ -57,6 +59,30 @@ def test_every_row_and_seed_is_one_experiment_and_kinetics_waits_for_its_checkpo
     assert [row for row in before if before[row] != after[row]] == ["kinetics"]
 
 
+def test_finished_runs_outlast_what_changes_no_result(tmp_path, monkeypatch):
+    make_study(tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+    def key():
+        return runs.planned("row", {}, Params.load(), runs.study_digest()).key
+
+    first = key()
+    (tmp_path / "checkpoints/new.pt").write_text("one")
+    Study(tmp_path).set_params(machine={"workers": 3})
+    assert key() == first
+    Study(tmp_path).set_params(saliency={"checkpoint": "checkpoints/new.pt"})
+    named = key()
+    (tmp_path / "checkpoints/new.pt").write_text("another")
+    assert len({first, named, key()}) == 3
+
+
+def test_a_kinetics_checkpoint_that_does_not_fit_is_refused_before_any_row(tmp_path, monkeypatch):
+    torch.save({"conv2.weight": torch.zeros(128, 64, 3, 3, 3)}, tmp_path / "c3d.pt")
+    monkeypatch.setattr(runs, "_experiment", pytest.fail)
+    with pytest.raises(InputError, match=r"(?s)--kinetics: .*no layer.*--size paper"):
+        tables(["overall"], kinetics=tmp_path / "c3d.pt")
+
+
 def test_a_study_of_one_task_leaves_out_the_rows_of_the_other():
     planned = keys(changed(Params.load(), {"train.tasks": ["scale"]}))
     assert set(ROWS) - set(planned) == {"kinetics", "ro-textcnn", "flow", "all-four"}
@@ -90,6 +116,7 @@ def test_tables_run_as_experiments_in_a_study_and_go_on_after_a_stop(tmp_path, m
     stopped = patch.object(runs, "_collect", side_effect=KeyboardInterrupt)
     with stopped, pytest.raises(KeyboardInterrupt):
         tables(["overall", "depth"], seeds=1)
+    shutil.rmtree("reports")  # and only DVC knows that the name is taken
     tables(["overall", "depth"], seeds=1)
     with patch.object(runs, "_experiment", side_effect=AssertionError):
         tables(["overall"], seeds=1)

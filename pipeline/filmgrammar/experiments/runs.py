@@ -25,6 +25,8 @@ from filmgrammar.experiments.sizes import changed
 from filmgrammar.files import whole_file
 from filmgrammar.frames.store import StoredFilm
 from filmgrammar.progress import say
+from filmgrammar.study.checkpoints import checkpoint_digests
+from filmgrammar.study.git import git
 from filmgrammar.study.layout import METRICS, REPORTS, records_file
 from filmgrammar.study.params import Params
 from filmgrammar.study.stamps import stamps
@@ -58,29 +60,36 @@ class Run:
 
 
 def study_digest() -> str:
-    """Of the study's params, films, labels, edits and splits, and of the code and weights."""
-    params = Params.load()
-    places = [place for _, place in params.data if isinstance(place, Path)]
+    """Of the study's films, labels, edits and splits, and of the code and weights."""
+    data = Params.load().data
+    places = data.films, data.labels, data.edits, data.splits
     files = [file for place in places for file in (place, *sorted(place.rglob("[!.]*")))]
     contents = {file.as_posix(): content_digest(file) for file in files if file.is_file()}
     return key_of(contents, [text.decode() for _, text in sorted(stamps().items())])
 
 
 def planned(name: str, overrides: Overrides, params: Params, study: str) -> Run:
-    seen = changed(params, overrides)
-    start = Path(seen.train.init or "")
-    key = key_of(study, seen.model_dump(), start.is_file() and content_digest(start))[:10]
+    key = _key(overrides, params, study)
     return Run(f"{name}-{key}", overrides, key)
 
 
-def run_all(runs: Sequence[Run], params: Params, study: str) -> None:
+def _key(overrides: Overrides, params: Params, study: str) -> str:
+    """A checkpoint counts only for the rows that name it."""
+    seen = changed(params, overrides)
+    maps = seen.flow, seen.segmentation, seen.saliency
+    named = seen.train.init, *(section.checkpoint for section in maps)
+    settings = seen.model_dump(exclude={"machine"})
+    return key_of(study, settings, [*map(checkpoint_digests, named)])[:10]
+
+
+def run_all(runs: Sequence[Run], params: Params) -> None:
     distinct = {run.key: run for run in runs}.values()
     waiting = [run for run in distinct if not run.is_done]
     say(f"{len(distinct)} experiments, of which {len(distinct) - len(waiting)} are done")
     for number, run in enumerate(waiting, 1):
         say(f"{number} of {len(waiting)}: {run.name} (log: {run.folder / 'log.txt'})")
         _experiment(run)
-        if (Params.load(), study_digest()) != (params, study):
+        if _key(run.overrides, Params.load(), study_digest()) != run.key:
             raise InputError(
                 "the study's params, films, labels or code changed while the experiments ran, so "
                 "their results would not compare. Run the command again."
@@ -97,7 +106,8 @@ def _experiment(run: Run) -> None:
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     run.folder.mkdir(parents=True, exist_ok=True)
     log = run.folder / "log.txt"
-    if log.exists():  # an earlier try may have got as far as taking the name
+    # DVC refuses a name that is taken: by an earlier try, or by results that were deleted since.
+    if git(Path(), "for-each-ref", f"refs/exps/*/*/{run.name}"):
         subprocess.run([*command[:4], "remove", run.name], capture_output=True)
     with log.open("wb") as file:
         done = subprocess.run(command, stdout=file, stderr=file, env={**os.environ, "PATH": path})

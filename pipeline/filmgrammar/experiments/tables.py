@@ -15,6 +15,7 @@ from filmgrammar.experiments.sizes import Size, changed, overrides_of
 from filmgrammar.experiments.write import write_confusion, write_table
 from filmgrammar.progress import say, track
 from filmgrammar.study.params import Params
+from filmgrammar.training.start import starting_network
 
 Plan = Mapping[str, Sequence[Run]]  # by row, a run per seed
 
@@ -36,8 +37,18 @@ def make_tables(
     if dry:
         yield from (f"{'done' if run.is_done else 'waiting'}\t{run.name}" for run in queue)
         return
-    run_all(queue, params, study)
+    if "kinetics" in plan:
+        _check_start(changed(params, plan["kinetics"][0].overrides))
+    run_all(queue, params)
     yield from write_tables(names, plan, params, size)
+
+
+def _check_start(params: Params) -> None:
+    """Now, and not hours later when its row's turn comes."""
+    try:
+        starting_network(params.blueprint("scale"), params.train.init)
+    except InputError as error:
+        raise InputError(f"--kinetics: {error}\nAt --size paper the width is 64.") from error
 
 
 def plan_of(
