@@ -17,7 +17,9 @@ from filmgrammar.graphs import Graph
 from filmgrammar.modalities import dinov2
 from filmgrammar.modalities.camera.measures import MEASURES
 from filmgrammar.modalities.encoders import torch_encoder
-from filmgrammar.modalities.maps import network_input, torch_network
+from filmgrammar.modalities.maps import network_input
+from filmgrammar.modalities.saliency.estimate import torch_r3net
+from filmgrammar.modalities.segmentation import torch_unet
 from filmgrammar.modalities.tensors import on_arrays
 from filmgrammar.network.checkpoint import load_model
 from filmgrammar.params.features import FeaturesParams
@@ -35,7 +37,7 @@ MAP_TOLERANCE, GUESS_TOLERANCE = 0.05, 0.1
 )
 def test_maps(kind, params):
     graph = Graph(kind, load_weights(shipped(kind), kind=kind)[0])
-    network = on_arrays(torch_network(kind, params))
+    network = on_arrays((torch_unet if kind == "segmentation" else torch_r3net)(params))
     for picture in PICTURES:
         given = network_input(picture[None])
         np.testing.assert_allclose(graph(given), network(given), atol=MAP_TOLERANCE)

@@ -101,7 +101,7 @@ def test_another_clone_pulls_the_models(study, tmp_path):
     clone.run("dvc", "pull")
     model = "models/movement.safetensors"
     assert (clone.root / model).read_bytes() == (study.root / model).read_bytes()
-    assert ran(clone.run("dvc", "repro")) == set()
+    assert ran(clone.run("dvc", "repro")) == {"stamps"}  # which each installation writes itself
 
 
 def test_own_films_stay_out_of_git_and_only_new_work_is_done(study):

@@ -17,7 +17,11 @@ ROOT = Path(__file__).parents[2]
 FILMS = 5
 PADDING = 70_000  # which makes a film large enough for its digest to be noted
 # Workers at once, though these films are too small to gain from them.
-START = "from filmgrammar.work import runner; runner.WORTH_BYTES = 0; options = []\n"
+START = (
+    # Tests that a shell runs in the background inherit an ignored Ctrl-C.
+    "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    "from filmgrammar.work import runner; runner.WORTH_BYTES = 0; options = []\n"
+)
 PROGRAMS = {
     "analyze": "import sys; sys.argv[1:] = ['analyze', 'films', '-o', 'data/shots.csv', *options]\n"
     "from filmgrammar.cli.main import main; main()",

@@ -22,7 +22,9 @@ from filmgrammar.modalities.camera.measures import MEASURES
 from filmgrammar.modalities.encoders import torch_encoder
 from filmgrammar.modalities.features import FeatureEncoder, feature_size
 from filmgrammar.modalities.flow.estimate import load_flow
-from filmgrammar.modalities.maps import network_input, torch_network
+from filmgrammar.modalities.maps import network_input
+from filmgrammar.modalities.saliency.estimate import torch_r3net
+from filmgrammar.modalities.segmentation import torch_unet
 from filmgrammar.network.blueprint import Blueprint, InputParams
 from filmgrammar.network.build import build_network
 from filmgrammar.network.inputs import channels_of
@@ -106,7 +108,8 @@ def map_cost(name: MapName, inputs: InputParams) -> Cost:
     if name == "flow":
         estimate = load_flow(params)
         return cost_of(lambda: estimate(pictures, pictures))
-    network, batch = torch_network(name, params).cpu(), torch.from_numpy(network_input(pictures))
+    network = (torch_unet(params) if name == "segmentation" else torch_r3net(params)).cpu()
+    batch = torch.from_numpy(network_input(pictures))
     return cost_of(lambda: network(batch))
 
 

@@ -1,22 +1,17 @@
 """What the segmentation and saliency networks share: their input, and who runs them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
 from filmgrammar.graphs import Graph, has_gpu
 from filmgrammar.modalities.imagenet import MEAN, STD
-from filmgrammar.params.saliency import SaliencyParams
-from filmgrammar.params.segmentation import SegmentationParams
 from filmgrammar.weightfile import load_weights, shipped
 
 if TYPE_CHECKING:
     from torch import nn
-
-Kind = Literal["segmentation", "saliency"]
-MapParams = SegmentationParams | SaliencyParams
 
 ENCODER_STRIDE = 32
 
@@ -29,26 +24,15 @@ def network_input(pictures: np.ndarray) -> np.ndarray:
     return (planes - mean) / std
 
 
-def map_network(kind: Kind, params: MapParams) -> Callable[[np.ndarray], np.ndarray]:
+def map_network(
+    kind: str, checkpoint: str | None, in_torch: Callable[[], "nn.Module"]
+) -> Callable[[np.ndarray], np.ndarray]:
     """From `network_input` to logits (B, channels, h, w), at a size of the network's choosing."""
-    if params.checkpoint is None and not has_gpu():
+    if checkpoint is None and not has_gpu():
         return Graph(kind, load_weights(shipped(kind), kind=kind)[0])
     from filmgrammar.modalities.tensors import on_arrays
 
-    return on_arrays(torch_network(kind, params))
-
-
-def torch_network(kind: Kind, params: MapParams) -> "nn.Module":
-    from filmgrammar.modalities.checkpoint import load_network
-
-    build: Callable[..., nn.Module]
-    if kind == "segmentation":
-        from filmgrammar.modalities.unet import ADVICE
-        from filmgrammar.modalities.unet import build_unet as build
-    else:
-        from filmgrammar.modalities.saliency.r3net import ADVICE
-        from filmgrammar.modalities.saliency.r3net import R3Net as build
-    return load_network(kind, params.checkpoint, build, params.architecture.model_dump(), ADVICE)
+    return on_arrays(in_torch())
 
 
 def enlarged(maps: np.ndarray, pictures: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """What each pixel shows, in PASCAL VOC's 21 classes."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import cv2
 import numpy as np
@@ -8,6 +8,9 @@ import numpy as np
 from filmgrammar.modalities.maps import enlarged, levels, map_network, network_input
 from filmgrammar.modalities.voc import PERSON
 from filmgrammar.params.segmentation import SegmentationParams
+
+if TYPE_CHECKING:
+    from torch import nn
 from filmgrammar.softmax import softmax
 
 
@@ -20,7 +23,7 @@ class Segments(NamedTuple):
 
 class Segmenter:
     def __init__(self, params: SegmentationParams) -> None:
-        self._network = map_network("segmentation", params)
+        self._network = map_network("segmentation", params.checkpoint, lambda: torch_unet(params))
 
     def __call__(self, pictures: np.ndarray) -> Segments:
         """From uint8 RGB (B,H,W,3)."""
@@ -37,3 +40,11 @@ def _likeliest(chances: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
         classes[chance > best] = winner
         np.maximum(best, chance, out=best)
     return classes
+
+
+def torch_unet(params: SegmentationParams) -> "nn.Module":
+    from filmgrammar.modalities.checkpoint import load_network
+    from filmgrammar.modalities.unet import ADVICE, build_unet
+
+    architecture = params.architecture.model_dump()
+    return load_network("segmentation", params.checkpoint, build_unet, architecture, ADVICE)

@@ -12,7 +12,8 @@ from torch import Tensor, nn
 from filmgrammar.classes import TASKS
 from filmgrammar.modalities import dinov2
 from filmgrammar.modalities.features import feature_size
-from filmgrammar.modalities.maps import torch_network
+from filmgrammar.modalities.saliency.estimate import torch_r3net
+from filmgrammar.modalities.segmentation import torch_unet
 from filmgrammar.network.card import model_file
 from filmgrammar.network.checkpoint import load_model
 from filmgrammar.params.features import FeaturesParams
@@ -67,9 +68,9 @@ def export(name: str, network: nn.Module, *examples: tuple[Tensor, list[int]]) -
 def main() -> None:
     pictures = torch.zeros(2, 3, 64, 96), [0, 2, 3]
     unet = SegmentationParams(checkpoint=str(OUT / "segmentation.safetensors"))
-    export("segmentation", Answer(torch_network("segmentation", unet)), pictures)
+    export("segmentation", Answer(torch_unet(unet)), pictures)
     r3net = SaliencyParams(checkpoint=str(OUT / "saliency.safetensors"))
-    export("saliency", Answer(torch_network("saliency", r3net)), pictures)
+    export("saliency", Answer(torch_r3net(r3net)), pictures)
 
     framing = EightBitFraming(dinov2.adapted_weights(OUT / "features.safetensors"))
     grey = torch.zeros(1, 2 * dinov2.PATCH, 3 * dinov2.PATCH)
