@@ -1,10 +1,12 @@
 """Working on several shots at once. The decoder, OpenCV and the networks all release the GIL."""
 
+import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from threading import Lock
 from typing import TypeVar
 
@@ -30,9 +32,13 @@ def one_thread_each() -> Iterator[None]:
 
 
 @contextmanager
-def shot_threads() -> Iterator[ThreadPoolExecutor]:
+def shot_threads(*, behind: bool = False) -> Iterator[ThreadPoolExecutor]:
+    """Threads that work `behind` the decoder give way to it, and fill the gaps that it leaves."""
+    give_way = behind and sys.platform == "linux"  # elsewhere, `nice` slows the whole process
     with one_thread_each():
-        pool = ThreadPoolExecutor(allowed_cores())
+        pool = ThreadPoolExecutor(
+            allowed_cores(), initializer=partial(os.nice, 10) if give_way else None
+        )
         try:
             yield pool
         finally:

@@ -45,7 +45,7 @@ class Analyzer:
         """Find the film's shots, mend them by the folder `edits`, and label them."""
         if not is_watchable(film, params) or edits_file(edits, film.name).exists():
             return self.label(film, edited_shots(film, params, edits))
-        with shot_threads() as pool:
+        with shot_threads(behind=True) as pool:
             early = EarlyShots(self._label_pictures, self.models.frames, pool)
             table = detect_shots(film, params, show_progress=True, watcher=early)
             rows = early.results(table)

@@ -24,7 +24,7 @@ from filmgrammar.video.reader import FrameReader
 
 R = TypeVar("R")
 
-MOST_WAITING = 2**27  # bytes of pictures. Past this, decoding waits for the labelling
+MOST_WAITING = 2**28  # bytes of pictures. Past this, decoding waits for the labelling
 
 
 class EarlyShots(Generic[R]):
