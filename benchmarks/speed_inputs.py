@@ -1,7 +1,6 @@
 """The films that speed.py times. Making them needs `ffmpeg`, and is done once.
 
-They are cut from films that no setting for speed was tuned on. Grain stands in for the detail that
-the small sources lack, for a usual bit rate.
+Grain stands in for the detail that the small sources lack, for a usual bit rate.
 """
 
 import subprocess
