@@ -6,16 +6,14 @@ The shots and their labels are drawn at random. FILM is any video with sound, wh
 their source, so that edit lists have a header to read. Prints medians, as Markdown.
 """
 
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from timing import cost
 
 from filmgrammar.classes import CLASSES
 from filmgrammar.exports.write import write_table
@@ -75,10 +73,8 @@ def timed(command: str, folder: Path) -> tuple[float, float]:
     """Wall and CPU seconds."""
     for old in ("found.csv", "out.json", "out.eaf", "out.srt"):
         (folder / old).unlink(missing_ok=True)
-    before, start = os.times(), time.perf_counter()
-    subprocess.run(["filmgrammar", *command.split()], cwd=folder, capture_output=True, check=True)
-    after = os.times()
-    return time.perf_counter() - start, sum(after[2:4]) - sum(before[2:4])
+    spent = cost("filmgrammar", *command.split(), folder=folder)
+    return spent.wall_s, spent.cpu_s
 
 
 def main(source: str, runs: int = RUNS) -> None:
